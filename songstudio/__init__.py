@@ -1,0 +1,1 @@
+"""SongStudio: an offline partner for writing songs."""

@@ -1,0 +1,1 @@
+"""Planning, decoding, harmony and alignment. Importing the package does not load torch."""

@@ -1,0 +1,66 @@
+"""What a writer can ask of the engine, and what comes back. Safe to import without torch."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from songstudio.song import Key, Meter, Song, SongError, Style, VocalRange, parse_chord
+from songstudio.song.errors import require_range
+
+
+class Keep(StrEnum):
+    """What survives of the lines that are rewritten."""
+
+    NOTHING = "nothing"
+    RHYTHM = "rhythm"
+    PITCHES = "pitches"
+    OPENING = "opening"  # the notes that the line has so far; the engine continues from them
+
+
+class Direction(StrEnum):
+    LYRIC_TO_MELODY = "lyric-to-melody"
+    MELODY_TO_LYRIC = "melody-to-lyric"
+
+
+@dataclass(frozen=True)
+class MelodyOptions:
+    """Where a field is None, a song with notes keeps its own and a new one follows its words."""
+
+    style: Style | None = None
+    key: Key | None = None
+    minor: bool | None = None  # the mode alone, leaving the engine to pick a key for the range
+    meter: Meter | None = None
+    tempo_bpm: float | None = None
+    vocal_range: VocalRange = field(default_factory=VocalRange)
+    chords: tuple[str, ...] = ()  # one a bar, repeated through each section
+    adventure: float = 0.5  # 0 is safest, 1 is wildest
+    seed: int | None = None
+    keep: Keep = Keep.NOTHING
+
+    def __post_init__(self) -> None:
+        require_range("Adventure", self.adventure, 0, 1)
+        if self.tempo_bpm is not None:
+            require_range("The tempo", self.tempo_bpm, 30, 300)
+        if self.seed is not None and self.seed < 0:
+            raise SongError(f"The seed must be 0 or more, not {self.seed}.")
+        for symbol in self.chords:
+            parse_chord(symbol)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A song on its way: playable up to the last line written."""
+
+    song: Song
+    lines_done: int
+    lines_total: int
+
+
+@dataclass(frozen=True)
+class LineAttention:
+    """One line's cross-attention. Other lines get none, so a whole song is block-diagonal."""
+
+    line: int
+    weights: NDArray[np.float32]  # [layer, head, syllable, note], whatever the direction

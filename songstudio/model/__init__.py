@@ -1,0 +1,1 @@
+"""The SongMASS network, its codec and its files."""

@@ -1,0 +1,93 @@
+"""Musical time: ticks, meters, tempos, bars and seconds."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from songstudio.song.errors import SongError, require_range
+
+TICKS_PER_QUARTER = 480
+MAX_TICK = 100_000 * TICKS_PER_QUARTER
+
+
+@dataclass(frozen=True, slots=True)
+class Meter:
+    """A time signature. A new bar begins at `start_tick`."""
+
+    numerator: int = 4
+    denominator: int = 4
+    start_tick: int = 0
+
+    def __post_init__(self) -> None:
+        require_range("The top of a meter", self.numerator, 1, 64)
+        if self.denominator not in (1, 2, 4, 8, 16, 32):
+            raise SongError(f"{self} is not a meter: its bottom must be 1, 2, 4, 8, 16 or 32.")
+        require_range("The tick of a meter change", self.start_tick, 0, MAX_TICK)
+
+    @classmethod
+    def parse(cls, text: str) -> "Meter":
+        match = re.fullmatch(r"\s*(\d{1,2})\s*/\s*(\d{1,2})\s*", text)
+        if not match:
+            raise SongError(f"{text!r} is not a meter. Write it like 4/4, 3/4 or 6/8.")
+        return cls(int(match[1]), int(match[2]))
+
+    def __str__(self) -> str:
+        return f"{self.numerator}/{self.denominator}"
+
+    @property
+    def bar_ticks(self) -> int:
+        return self.numerator * 4 * TICKS_PER_QUARTER // self.denominator
+
+    @property
+    def compound(self) -> bool:
+        return self.denominator >= 8 and self.numerator > 3 and self.numerator % 3 == 0
+
+    @property
+    def beat_ticks(self) -> int:
+        """The felt beat: a dotted quarter in 6/8."""
+        return self.bar_ticks // self.numerator * (3 if self.compound else 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Tempo:
+    """Quarter notes a minute, in every meter."""
+
+    bpm: float = 100.0
+    start_tick: int = 0
+
+    def __post_init__(self) -> None:
+        require_range("The tempo", self.bpm, 10, 1000)
+        require_range("The tick of a tempo change", self.start_tick, 0, MAX_TICK)
+
+
+def bars(meters: Sequence[Meter], end_tick: int) -> Iterator[tuple[int, Meter]]:
+    """The start tick and meter of each bar that begins before `end_tick`."""
+    stops = [meter.start_tick for meter in meters[1:]] + [end_tick]
+    for meter, stop in zip(meters, stops, strict=True):
+        for tick in range(meter.start_tick, min(stop, end_tick), meter.bar_ticks):
+            yield tick, meter
+
+
+def meter_at(meters: Sequence[Meter], tick: int) -> Meter:
+    return meters[max(0, bisect_right(meters, tick, key=lambda meter: meter.start_tick) - 1)]
+
+
+class Clock:
+    """Converts between ticks and seconds under a song's tempo changes."""
+
+    def __init__(self, tempos: Sequence[Tempo]) -> None:
+        self._ticks = [tempo.start_tick for tempo in tempos]
+        self._tick_s = [60 / (tempo.bpm * TICKS_PER_QUARTER) for tempo in tempos]
+        self._starts_s = [0.0]
+        for (start, stop), tick_s in zip(pairwise(self._ticks), self._tick_s, strict=False):
+            self._starts_s.append(self._starts_s[-1] + (stop - start) * tick_s)
+
+    def seconds(self, tick: float) -> float:
+        i = max(0, bisect_right(self._ticks, tick) - 1)
+        return self._starts_s[i] + (tick - self._ticks[i]) * self._tick_s[i]
+
+    def tick(self, time_s: float) -> float:
+        i = max(0, bisect_right(self._starts_s, time_s) - 1)
+        return self._ticks[i] + (time_s - self._starts_s[i]) / self._tick_s[i]
