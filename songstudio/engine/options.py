@@ -10,6 +10,10 @@ from songstudio.song import Key, Meter, Song, SongError, Style, VocalRange, pars
 from songstudio.song.errors import require_range
 
 
+class TooFewNotes(SongError):
+    """Words do not fit a tune unless some of its notes are split."""
+
+
 class Keep(StrEnum):
     """What survives of the lines that are rewritten."""
 

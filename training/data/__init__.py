@@ -1,0 +1,1 @@
+"""From the corpora to the examples that the model trains on."""
