@@ -1,0 +1,22 @@
+"""Songs in and out of files. `FORMATS` lists what can be read and written."""
+
+from songstudio.formats.atomic import write_atomically
+from songstudio.formats.contract import ExportOptions, Opened, Profile
+from songstudio.formats.files import check_writable, read, read_bytes, write
+from songstudio.formats.project import dumps_song, loads_song
+from songstudio.formats.table import FORMATS, Format
+
+__all__ = [
+    "FORMATS",
+    "ExportOptions",
+    "Format",
+    "Opened",
+    "Profile",
+    "check_writable",
+    "dumps_song",
+    "loads_song",
+    "read",
+    "read_bytes",
+    "write",
+    "write_atomically",
+]

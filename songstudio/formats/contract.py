@@ -1,0 +1,49 @@
+"""What every reader and writer takes and gives.
+
+A reader or writer raises `SongError` with the cause alone: `files` adds the file's name.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from songstudio.song import Part, Song
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+class Profile(StrEnum):
+    """How MIDI spells lyrics: by the standard (RP-017), or for a singing synthesiser."""
+
+    STANDARD = "standard"
+    SYNTH = "synth"
+
+
+@dataclass(frozen=True, slots=True)
+class ExportOptions:
+    """`render` gives WAV its sound: int16 stereo samples, shaped (frames, 2), and their rate."""
+
+    profile: Profile | str = Profile.STANDARD
+    backing: Sequence[Part] = ()
+    render: "Callable[[Song], tuple[np.ndarray, int]] | None" = None
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """`notices` are for the writer. `track` is the one of `tracks` that the tune came from."""
+
+    song: Song
+    notices: tuple[str, ...] = ()
+    tracks: tuple[str, ...] = ()
+    track: str | None = None
+
+
+class Written(NamedTuple):
+    data: bytes
+    notices: tuple[str, ...] = ()
+
+
+Reader = Callable[[bytes, str | None], Opened]
+Writer = Callable[[Song, ExportOptions], Written]

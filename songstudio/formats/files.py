@@ -1,0 +1,56 @@
+"""Opening and saving: picks the format, and puts the file's name on any error."""
+
+from pathlib import Path
+
+from songstudio.formats.atomic import check_destination, write_atomically
+from songstudio.formats.contract import ExportOptions, Opened, Writer
+from songstudio.formats.table import FORMATS, PROJECT, TEXT
+from songstudio.song import Song, SongError
+
+
+def read(path: str | Path, track: str | None = None) -> Opened:
+    """`track` is one of `Opened.tracks`, by name or number; without it the voice is picked."""
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise SongError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
+    return read_bytes(data, str(path), track)
+
+
+def read_bytes(data: bytes, name: str, track: str | None = None) -> Opened:
+    """`name` stands in messages; its extension, if it has one, is a hint at the format."""
+    try:
+        reader = (PROJECT if name.lower().endswith(".song") else TEXT).reader
+        assert reader
+        return reader(data, track)
+    except SongError as error:
+        raise SongError(f"Cannot open {name}: {error}") from error
+
+
+def check_writable(path: str | Path) -> None:
+    """Raises now what `write` would raise about this path."""
+    _writer(Path(path))
+    check_destination(Path(path))
+
+
+def write(
+    song: Song,
+    path: str | Path,
+    options: ExportOptions = ExportOptions(),  # noqa: B008 (frozen)
+) -> tuple[str, ...]:
+    """Saves in the format of the path's extension, and returns notices of what that left out."""
+    check_writable(path)
+    try:
+        data, notices = _writer(Path(path))(song, options)
+    except SongError as error:
+        raise SongError(f"Cannot write {path}: {error}") from error
+    write_atomically(path, data)
+    return notices
+
+
+def _writer(path: Path) -> Writer:
+    for row in FORMATS:
+        if row.writer and path.suffix.lower() in row.extensions:
+            return row.writer
+    known = ", ".join(row.extensions[0] for row in FORMATS if row.writer)
+    raise SongError(f"Cannot write {path}: its ending names no format. Use one of {known}.")

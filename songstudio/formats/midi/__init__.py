@@ -1,0 +1,1 @@
+"""Standard MIDI Files and their karaoke dialect."""
