@@ -1,0 +1,29 @@
+"""Typed lyrics as sections, lines, words and syllables, with stress and rhyme.
+
+Every function here may be called from any thread.
+"""
+
+from songstudio.text.headings import SectionKind, heading, section_kind
+from songstudio.text.lexicon import is_known
+from songstudio.text.lines import parse_line
+from songstudio.text.lyrics import lyrics_text, parse_lyrics
+from songstudio.text.respelling import respell
+from songstudio.text.rhyme import Rhyme, rhyme_letters, rhymes
+from songstudio.text.words import is_weak, plain, word_from_syllables
+
+__all__ = [
+    "Rhyme",
+    "SectionKind",
+    "heading",
+    "is_known",
+    "is_weak",
+    "lyrics_text",
+    "parse_line",
+    "parse_lyrics",
+    "plain",
+    "respell",
+    "rhyme_letters",
+    "rhymes",
+    "section_kind",
+    "word_from_syllables",
+]

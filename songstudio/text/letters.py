@@ -1,0 +1,47 @@
+"""Typed characters as the letters a to z, which are all that the dictionary knows."""
+
+import unicodedata
+from functools import lru_cache
+
+APOSTROPHES = "'’‘ʼ`´′"
+HYPHENS = "-‐‑"
+
+# Latin letters that Unicode does not take apart into a plain letter and an accent.
+_OTHER_LATIN = str.maketrans(
+    {"æ": "ae", "œ": "oe", "ø": "o", "ð": "th", "þ": "th", "ł": "l", "đ": "d", "ı": "i"}
+    | {"ħ": "h", "ŋ": "ng", "ə": "e"}
+)
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents, and with straight apostrophes and hyphens."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    return "".join(map(_fold_character, text))
+
+
+@lru_cache(maxsize=4096)
+def _fold_character(character: str) -> str:
+    if character in APOSTROPHES:
+        return "'"
+    if character in HYPHENS:
+        return "-"
+    if character.isdecimal():
+        return str(int(character))
+    if unicodedata.combining(character):
+        return ""
+    if not character.isalpha():
+        return character
+    parts = unicodedata.normalize("NFKD", character).casefold().translate(_OTHER_LATIN)
+    letters = "".join(part for part in parts if not unicodedata.combining(part))
+    return letters if letters.isascii() else character.lower()
+
+
+def is_foreign(text: str) -> bool:
+    """Whether the text has letters that we cannot pronounce."""
+    return not text.isascii() and any(c.isalpha() and not c.isascii() for c in fold(text))
+
+
+def typed_positions(text: str) -> list[int]:
+    """For each place in `fold(text)`, its end included, the same place in `text`."""
+    return [i for i, character in enumerate(text) for _ in fold(character)] + [len(text)]
