@@ -1,0 +1,82 @@
+"""The app's end of one sound process."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from queue import SimpleQueue
+from threading import Event, Thread
+from typing import IO
+
+from songstudio.audio.messages import Cue, Failed, Heard, Packer, Ready, receive, send
+from songstudio.song import SongError
+
+_START_TIMEOUT_S = 30
+
+
+class Connection:
+    """Two threads work the pipes, so that only `wait` and `close` can block the caller."""
+
+    def __init__(self, cue: Cue) -> None:
+        self.backend = ""
+        self.heard: Heard | None = None
+        self.error: str | None = None  # set once the process has ended
+        self._answered = Event()
+        self._outbox: SimpleQueue[Cue | None] = SimpleQueue()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "songstudio.audio.process"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,  # ALSA and JACK complain at length of what is not there
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"},
+        )
+        self._threads = [
+            Thread(target=self._write, args=(self._process.stdin,), name="cues", daemon=True),
+            Thread(target=self._read, args=(self._process.stdout,), name="playhead", daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
+        self.send(cue)
+
+    def send(self, cue: Cue) -> None:
+        if self.error is None:
+            self._outbox.put(cue)
+
+    def wait(self) -> None:
+        """Returns once sound can be made, or raises the reason why it cannot."""
+        if not self._answered.wait(_START_TIMEOUT_S):
+            self.close()
+            raise SongError("The sound output does not answer. Check the system's sound settings.")
+        if self.error:
+            raise SongError(self.error)
+
+    def close(self) -> None:
+        self._process.kill()  # it has nothing to save
+        for thread in self._threads:
+            thread.join()
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        packer = Packer()
+        with suppress(OSError), pipe:  # if the process has died, `_read` says so
+            while cue := self._outbox.get():
+                if self._outbox.empty():
+                    packed = packer.pack(cue.song) if cue.song else None
+                    send(pipe, (replace(cue, song=None), packed))
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        error = "The sound stopped unexpectedly. Play again, or run: songstudio doctor"
+        with pipe:
+            for message in receive(pipe):
+                match message:
+                    case Ready(backend):
+                        self.backend = backend
+                        self._answered.set()
+                    case Failed(reason):
+                        error = reason
+                    case Heard():
+                        self.heard = message
+        self._process.wait()
+        self.error = error
+        self._outbox.put(None)
+        self._answered.set()

@@ -1,0 +1,81 @@
+"""What the player and its sound process say to each other, as pickles over private pipes."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import IO, Any, NamedTuple
+
+from songstudio.audio.mix import DEFAULT_MIX, Mix
+from songstudio.audio.scheduler import Loop
+from songstudio.song import Line, Section, Song
+
+# A song without its sections, and each section's name and pickled lines.
+PackedSong = tuple[Song, list[tuple[str, list[bytes]]]]
+
+
+@dataclass(frozen=True)
+class Cue:
+    """All that the player wants to hear. Only the newest matters, so older ones may be skipped."""
+
+    mix: Mix = DEFAULT_MIX
+    song: Song | None = None  # None when stopped
+    run: int = 0  # counts calls of `play`
+    from_tick: int = 0
+    loop: Loop | None = None
+    until_tick: int | None = None
+    preview: tuple[int, int] = (0, 0)  # a count, and the pitch
+
+
+class Ready(NamedTuple):
+    """The device and the soundfont are open."""
+
+    backend: str
+
+
+class Failed(NamedTuple):
+    message: str
+
+
+class Heard(NamedTuple):
+    run: int
+    tick: int
+    finished: bool
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Iterator[Any]:
+    """Each message, until the other side closes the pipe or dies."""
+    try:
+        while True:
+            yield pickle.load(pipe)
+    except (EOFError, pickle.UnpicklingError):
+        return
+
+
+class Packer:
+    """Pickles only the lines that an edit made: the others are the same objects as last time."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[Line, bytes]] = {}  # holding the line keeps its id unique
+
+    def pack(self, song: Song) -> PackedSong:
+        self._known = known = {
+            id(line): self._known.get(id(line)) or (line, pickle.dumps(line)) for line in song.lines
+        }
+        sections = [(s.name, [known[id(line)][1] for line in s.lines]) for s in song.sections]
+        return replace(song, sections=()), sections
+
+
+_unpack_line = lru_cache(maxsize=2048)(pickle.loads)
+
+
+def unpack(packed: PackedSong) -> Song:
+    song, sections = packed
+    return replace(
+        song, sections=tuple(Section(name, tuple(map(_unpack_line, ls))) for name, ls in sections)
+    )

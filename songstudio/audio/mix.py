@@ -1,0 +1,60 @@
+"""What the writer chooses to hear. It is a setting of the app, not part of the song."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from songstudio.song.errors import SongError, require_range
+
+# Name: General MIDI program, counted from 0.
+INSTRUMENTS = {
+    "Flute": 73,
+    "Piano": 0,
+    "Electric piano": 4,
+    "Vibraphone": 11,
+    "Guitar": 24,
+    "Violin": 40,
+    "Clarinet": 71,
+    "Voice": 53,
+}
+
+MELODY_CHANNEL, CHORD_CHANNEL, BASS_CHANNEL = 0, 1, 2
+# Channels of their own, so that muting the melody or the drums does not silence them.
+PREVIEW_CHANNEL, CLICK_CHANNEL = 3, 4
+
+
+class BackingInstrument(StrEnum):
+    KEYS = "keys"
+    GUITAR = "guitar"
+
+
+@dataclass(frozen=True, slots=True)
+class Mix:
+    """Levels scale amplitude, from 0 to 1. With no `soundfont`, pretty_midi's is used."""
+
+    melody_instrument: str = "Flute"
+    backing_instrument: BackingInstrument = BackingInstrument.KEYS
+    drums: bool = False
+    melody_level: float = 0.8
+    backing_level: float = 0.6
+    melody_muted: bool = False
+    backing_muted: bool = False
+    metronome: bool = False
+    soundfont: Path | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in (
+            (self.melody_instrument, tuple(INSTRUMENTS)),
+            (self.backing_instrument, tuple(BackingInstrument)),
+        ):
+            if name not in choices:
+                raise SongError(f"{name!r} is not an instrument. Choose {', '.join(choices)}.")
+        require_range("The melody's level", self.melody_level, 0, 1)
+        require_range("The backing's level", self.backing_level, 0, 1)
+
+    @property
+    def melody_program(self) -> int:
+        return INSTRUMENTS[self.melody_instrument]
+
+
+DEFAULT_MIX = Mix()

@@ -1,0 +1,86 @@
+"""The sound process: cues come in on standard input, and reports go out on standard output.
+
+It ends when its input closes, so it never outlives the app. It also ends on any failure, having
+said why, and the player starts another when it is next asked to play.
+"""
+
+import gc
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from queue import SimpleQueue
+from threading import Lock, Thread
+
+from songstudio.audio.device import open_device
+from songstudio.audio.messages import Cue, Failed, PackedSong, Ready, receive, send, unpack
+from songstudio.audio.performer import Performer
+from songstudio.song import SongError
+
+_REPORT_EVERY_S = 0.01
+
+Inbox = SimpleQueue[tuple[Cue, PackedSong | None]]
+Report = Callable[[object], None]
+
+
+def main() -> None:
+    # Libraries print, and must not do so into the reports.
+    reports, lock = os.fdopen(os.dup(1), "wb"), Lock()
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app to handle
+    # Arranging a long song must not keep the device's thread waiting for the interpreter.
+    sys.setswitchinterval(0.0002)
+    gc.disable()  # nothing here makes cycles
+
+    def report(message: object) -> None:
+        with lock:
+            send(reports, message)
+
+    inbox: Inbox = SimpleQueue()
+    Thread(target=_listen, args=(inbox,), daemon=True).start()
+    try:
+        _serve(inbox, report)
+    except SongError as error:
+        report(Failed(str(error)))
+    finally:
+        os._exit(1)
+
+
+def _listen(inbox: Inbox) -> None:
+    for message in receive(sys.stdin.buffer):
+        inbox.put(message)
+    os._exit(0)  # at once, whatever the other threads are in the middle of
+
+
+def _newest(inbox: Inbox) -> Cue:
+    cue, packed = inbox.get()
+    while not inbox.empty():
+        cue, packed = inbox.get()
+    return replace(cue, song=unpack(packed)) if packed else cue
+
+
+def _serve(inbox: Inbox, report: Report) -> None:
+    cue = _newest(inbox)
+    performer = Performer(cue)
+    with closing(open_device(performer.pull)) as device:
+        report(Ready(device.backend))
+        Thread(target=_track, args=(performer, lambda: device.running, report), daemon=True).start()
+        while True:
+            performer.follow(cue)
+            cue = _newest(inbox)
+
+
+def _track(performer: Performer, running: Callable[[], bool], report: Report) -> None:
+    while running():
+        if heard := performer.heard(time.monotonic()):
+            report(heard)
+        time.sleep(_REPORT_EVERY_S)
+    report(Failed("The sound output went away. Check the speakers or headphones, and play again."))
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()
