@@ -48,8 +48,8 @@ def _with_new_vowel(piece: str, consonants: list[str], previous: Sound | None) -
     """A vowel that the dictionary leaves silent, as in "bless-ed", or holds, as in "lo-o-ove"."""
     if consonants[:1] == ["ɹ"] and piece.startswith("r") and piece != "ry":
         return Sound(Stress.NONE, ("ɚ", *consonants[1:]))  # fi-re
-    if piece in ("ed", "es"):
-        return Sound(Stress.NONE, ("ɪ", "d" if piece == "ed" else "z"))
+    if piece in ("ed", "d", "es"):
+        return Sound(Stress.NONE, ("ɪ", "z" if piece == "es" else "d"))
     if piece.startswith(tuple("aeiouy'")):
         holds = previous and previous.phonemes[-1] in VOWELS and piece[0] != "e"
         return Sound(Stress.NONE, (previous.vowel if previous and holds else "ə", *consonants))

@@ -47,7 +47,7 @@ def section_kind(name: str) -> SectionKind:
 
 def split_repeat(line: str) -> tuple[str, int]:
     """A tidy line without its "(x2)", and the number of times that it is sung."""
-    mark = _REPEAT_MARK.search(line)
+    mark = _REPEAT_MARK.search(line.removesuffix(":"))
     if not mark:
         return line, 1
     times = int(next(filter(None, mark.groups()), 2))
@@ -61,7 +61,7 @@ def heading(line: str) -> str | None:
     usual names do.
     """
     text, _ = split_repeat(tidy(line))
-    marked = re.fullmatch(r"\[([^\[\]]*)\]:?|#+ (.*)", text.strip("*"))
+    marked = re.fullmatch(r"(?:\[[^\[\]]*\] ?)*\[([^\[\]]*)\]:?|#+ (.*)", text.strip("*"))
     name = (marked[1] or marked[2] or "").strip(" :") if marked else text.strip(" *_#=-–—:.(){}<>")
     name = split_repeat(name)[0] if marked else name
     target = re.sub("^repeat:? (?:the )?| repeat$", "", name, flags=re.IGNORECASE)

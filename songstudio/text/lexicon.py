@@ -1,9 +1,11 @@
 """The pronouncing dictionary of the gruut-lang-en package."""
 
 import sqlite3
+from bisect import bisect_left, bisect_right
 from contextlib import closing
 from enum import StrEnum
 from functools import cache
+from typing import NamedTuple
 
 from gruut_lang_en import get_lang_dir
 
@@ -16,41 +18,55 @@ class Role(StrEnum):
     ADJECTIVE = "gruut:JJ"
 
 
+class _Page(NamedTuple):
+    usual: dict[str, str]
+    by_role: dict[str, dict[str, str]]
+
+
 def is_known(plain_word: str) -> bool:
-    return plain_word in _entries()
+    return plain_word in _page(plain_word[:1]).usual
 
 
 def look_up(plain_word: str, role: Role | None = None) -> str | None:
     """Phonemes with spaces between them and stress marks on the vowels, as in "ə m ˈeɪ z"."""
-    if role and (found := _entries_by_role().get((plain_word, role))):
+    page = _page(plain_word[:1])
+    if role and (found := page.by_role.get(plain_word, {}).get(role)):
         return found
-    return _entries().get(plain_word)
+    return page.usual.get(plain_word)
 
 
 def has_roles(plain_word: str) -> bool:
     """Whether the part of speech can change the sound, as it does for "record"."""
-    return any((plain_word, role) in _entries_by_role() for role in Role)
+    return plain_word in _page(plain_word[:1]).by_role
 
 
-@cache
-def _entries() -> dict[str, str]:
-    # The table has no index, so it is read once. Two long strings arrive faster than many rows.
-    [(words, phonemes)] = _query(
-        "SELECT group_concat(word, '|'), group_concat(phonemes, '|') "
-        "FROM word_phonemes WHERE pron_order = 0"
-    )
-    return dict(zip(words.split("|"), phonemes.split("|"), strict=True))
-
-
-@cache
-def _entries_by_role() -> dict[tuple[str, str], str]:
-    rows = _query(
-        "SELECT word, role, phonemes FROM word_phonemes WHERE role != '' ORDER BY id DESC"
-    )
-    return {(word, role): phonemes for word, role, phonemes in rows}
-
-
-def _query(sql: str) -> list[tuple[str, ...]]:
+def open_database() -> sqlite3.Connection:
     uri = (get_lang_dir() / "lexicon.db").as_uri() + "?immutable=1"
-    with closing(sqlite3.connect(uri, uri=True)) as database:
-        return database.execute(sql).fetchall()
+    return sqlite3.connect(uri, uri=True)
+
+
+@cache
+def _page(initial: str) -> _Page:
+    """The words that start with one letter.
+
+    The table has no index, but its ids run in order of first letter. Each page is read through a
+    connection of its own, so that threads and forked processes share none.
+    """
+    with closing(open_database()) as database:
+
+        def initial_at(row_id: int) -> str:
+            query = "SELECT word FROM word_phonemes WHERE id = ?"
+            return database.execute(query, (row_id,)).fetchone()[0][0]
+
+        [(last_id,)] = database.execute("SELECT max(id) FROM word_phonemes")
+        ids = range(1, last_id + 1)
+        rows = database.execute(
+            "SELECT word, role, phonemes FROM word_phonemes WHERE id > ? AND id <= ? ORDER BY id",
+            (bisect_left(ids, initial, key=initial_at), bisect_right(ids, initial, key=initial_at)),
+        )
+        page = _Page({}, {})
+        for word, role, phonemes in rows:
+            page.usual.setdefault(word, phonemes)
+            if role:
+                page.by_role.setdefault(word, {}).setdefault(role, phonemes)
+    return page

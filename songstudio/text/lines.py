@@ -1,5 +1,8 @@
 """One typed line as words."""
 
+# Lists of words read best as running text.
+# ruff: noqa: SIM905
+
 import re
 import unicodedata
 from dataclasses import replace

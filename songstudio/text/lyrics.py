@@ -20,6 +20,8 @@ MAX_LINE_SYLLABLES = 200
 MAX_CHARACTERS = 500_000
 
 _JUNK = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffd-\uffff]")
+# The lines after such a heading are not its own.
+_STANDS_ALONE = re.compile(r"\brepeat\b", re.IGNORECASE)
 
 
 @dataclass
@@ -28,6 +30,7 @@ class _Draft:
 
     name: str | None = None
     times: int = 1
+    spaced: bool = False  # A blank line stands between the heading and the words.
     lines: list[Line] = field(default_factory=list)
 
 
@@ -54,16 +57,18 @@ def parse_lyrics(text: str) -> Song:
 
 
 def lyrics_text(song: Song) -> str:
-    """Text that `parse_lyrics` reads as the same sections and lines. Wordless lines are left out."""
-    blocks = [
-        (section.name, [line.text for line in section.lines if line.words])
-        for section in song.sections
-    ]
-    text = "\n\n".join(
-        "\n".join([_heading_text(name), *lines] if name else lines)
-        for name, lines in blocks
-        if name or lines
-    )
+    """Text that `parse_lyrics` reads as the same sections and lines, less the wordless ones."""
+    blocks = []
+    after_bare_heading = False
+    for section in song.sections:
+        lines = [line.text for line in section.lines if line.words]
+        # Without an empty heading of their own, unnamed lines would fall under the one before.
+        if section.name or (lines and after_bare_heading):
+            blocks.append("\n".join([_heading_text(section.name), *lines]))
+            after_bare_heading = not lines
+        elif lines:
+            blocks.append("\n".join(lines))
+    text = "\n\n".join(blocks)
     # Sections of one line each would read as one double-spaced section.
     if _is_double_spaced([bool(row) for row in text.splitlines()]):
         return text.replace("\n\n", "\n\n[]\n")
@@ -95,7 +100,12 @@ def _drafts(rows: list[tuple[int, str]]) -> list[_Draft]:
     for number, row in rows:
         text, times = split_repeat(row)
         if (name := heading(row)) is not None:
-            drafts.append(_Draft(name, times))
+            line_count += 1
+            _require_few_lines(line_count // 2)  # A quick bound; the exact count comes later.
+            once_more = row.lower().endswith(("(repeat)", "[repeat]"))
+            drafts.append(_Draft(name, 1 if once_more else times))
+            if _STANDS_ALONE.search(row):
+                drafts.append(_Draft())
             continue
         if both := split_heading(text):
             drafts.append(_Draft(both[0]))
@@ -103,12 +113,14 @@ def _drafts(rows: list[tuple[int, str]]) -> list[_Draft]:
         current = drafts[-1]
         if is_sung(text):
             line_count += times
-            _require_few_lines(line_count)
+            _require_few_lines(line_count // 2)
             current.lines += [_line(number, text)] * times
         elif times > 1:
-            current.times = times
-        elif current.lines or _is_repeat(current, drafts):
+            next((d for d in reversed(drafts) if d.name or d.lines), current).times = times
+        elif current.lines or (not current.spaced and _is_repeat(current, drafts)):
             drafts.append(_Draft())
+        else:
+            current.spaced = True
     return [draft for draft in drafts if draft.name or draft.lines]
 
 
@@ -116,7 +128,7 @@ def _is_repeat(draft: _Draft, drafts: list[_Draft]) -> bool:
     """Whether a heading with a blank line under it calls back a section, or awaits its words."""
     if not draft.name or section_kind(draft.name) is SectionKind.VERSE:
         return False
-    return any(d.lines and _refers_to(draft.name, d.name or "") for d in drafts)
+    return any(d.lines and not d.spaced and _refers_to(draft.name, d.name or "") for d in drafts)
 
 
 def _earlier_lines(name: str, sections: list[Section]) -> tuple[Line, ...]:

@@ -1,5 +1,8 @@
 """Numbers as the words that a singer would use."""
 
+# Lists of words read best as running text.
+# ruff: noqa: SIM905
+
 import re
 
 NUMBER = r"\$?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:[.:]\d+)?(?:%|(?:st|nd|rd|th|'?s)(?![a-z]))?"

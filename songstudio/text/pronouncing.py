@@ -1,5 +1,8 @@
 """The sound of a word: from the dictionary, else from a related word in it, else by a guess."""
 
+# Lists of words read best as running text.
+# ruff: noqa: SIM905
+
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -17,6 +20,7 @@ _ENDINGS = {
     "ed": "d", "ing": "ɪ ŋ", "in": "ɪ n", "er": "ɚ", "est": "ə s t", "eth": "ə θ", "ly": "l i",
     "ness": "n ə s", "less": "l ə s", "ful": "f ə l", "y": "i",
 }  # fmt: skip
+_PREFIXES = {"un": "ʌ n", "o'er": "ɔ ɹ"}
 _BRITISH = (("our", "or"), ("ise", "ize"), ("isi", "izi"), ("tre", "ter"), ("ll", "l"))
 
 
@@ -26,10 +30,12 @@ def pronounce(letters: str, role: Role | None = None) -> tuple[Sound, ...]:
     found = transcribe(letters, role)
     if found is None:
         bare = re.sub(r"(.)\1\1+", r"\1\1", letters.replace("'", ""))
-        found = guess(bare) if re.search("[aeiouy]", bare) else _initials(bare)
+        found = _initials(bare) if re.fullmatch("[^aeiouy]{,3}", bare) else guess(bare)
     if re.search("(ir|yr|our)(?!er|est)", letters):
         # The dictionary gives "fire" and "hour" two syllables. They are spelled with one.
         found = re.sub("(aɪ|aʊ) ɚ", r"\1 ɹ", found, count=1)
+    if re.search("[^aeioul]l(in|er|ish)", letters):
+        found = re.sub("ə l (?=[ɪɚ])", "l ", found)  # tum-bling, not tum-b-ling
     return syllabify(found)
 
 
@@ -45,7 +51,7 @@ def _listed(letters: str, role: Role | None = None) -> str | None:
 
 
 def _from_relatives(letters: str) -> Iterator[str | None]:
-    """Readings from the likeliest down, with None for each that the dictionary does not bear out."""
+    """Readings, likeliest first, with None for each that the dictionary does not bear out."""
     if letters.endswith("in") and (full := _listed(letters + "g")):
         yield full.removesuffix("ŋ") + "n"
     if contraction := re.fullmatch("(.+?)(t|ll|ve|re)", letters):
@@ -58,8 +64,10 @@ def _from_relatives(letters: str) -> Iterator[str | None]:
         yield from _elided(letters)
     if re.search(r"(.)\1", letters):
         yield from map(_listed, _unstretched(letters))
-    if letters.startswith("un") and len(letters) > 5 and (stem := _listed(letters[2:])):
-        yield "ʌ n " + stem
+    for prefix, sound in _PREFIXES.items():
+        rest = letters.removeprefix(prefix)
+        if 3 < len(rest) < len(letters) and (stem := _listed(rest)):
+            yield f"{sound} {stem}"
     for cut in range(len(letters) - 4, 3, -1):
         if (left := _listed(letters[:cut])) and (right := _listed(letters[cut:])):
             yield f"{left} {right}"
@@ -101,6 +109,8 @@ def _after(last: str, ending: str) -> str:
 
 def _elided(letters: str) -> Iterator[str | None]:
     """An apostrophe inside a word stands for a vowel that is not sung: "heav'n", "wand'ring"."""
+    if letters.endswith("e'er") and (full := _listed(letters.replace("e'er", "ever"))):
+        yield full.replace("v ɚ", "ɹ")
     written = len(re.findall("[aeiouy]+", re.sub("e[sd]?$", "", letters)))
     for missing in "eoiauv":
         if full := _listed(letters.replace("'", missing, 1)):

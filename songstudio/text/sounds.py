@@ -1,5 +1,8 @@
 """Phonemes (American English, in IPA), and how they group into syllables."""
 
+# Lists of words read best as running text.
+# ruff: noqa: SIM905
+
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple

@@ -1,5 +1,6 @@
 """Which letters of a word make which of its phonemes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 
@@ -7,7 +8,7 @@ from songstudio.text.sounds import VOWELS
 
 _VOWEL_SPELLINGS = (
     "a e i o u y ai ay au aw ea ee ei ey eu ew ie oa oe oi oo ou ow oy ue ui uy eau eye iew "
-    "igh eigh augh ough"
+    "igh eigh augh ough '"
 )
 _SPELLINGS = {
     phoneme: tuple(spellings.split())
@@ -19,12 +20,15 @@ _SPELLINGS = {
         | {"ŋ": "ng n", "p": "p pp", "ɹ": "r rr wr rh", "s": "s ss c sc ps z", "t": "t tt th d"}
         | {"v": "v f ph", "w": "w wh u", "z": "z zz s ss x", "θ": "th", "ð": "th"}
         | {"ʃ": "sh ti ci si ssi ch ce sci s ss c t", "ʒ": "si s g z j"}
-        | {"t͡ʃ": "ch tch t ti c", "d͡ʒ": "j g dg dj gg gi d"}
+        | {"t͡ʃ": "ch tch t ti c si", "d͡ʒ": "j g dg dj gg gi d"}
     ).items()
 }
 
 # What each irregularity costs. A usual spelling is free.
-_SILENT_E, _SILENT_LETTER, _UNWRITTEN_PHONEME, _ODD_SPELLING = 2, 4, 5, 8
+_SILENCES = {"e": 2, "'": 3}
+_HELD, _SILENT_LETTER, _UNWRITTEN_PHONEME, _ODD_SPELLING = 2, 4, 5, 8
+
+_HELD_VOWEL = re.compile("[aeiouy]{3,}")  # looove
 
 Span = tuple[int, int]
 
@@ -46,7 +50,7 @@ def letter_spans(letters: str, phonemes: Sequence[str]) -> tuple[Span, ...]:
             continue
         seen.add((at, done))
         if at < len(letters):
-            silence = _SILENT_E if letters[at] in "e'" else _SILENT_LETTER
+            silence = _SILENCES.get(letters[at], _SILENT_LETTER)
             heappush(queue, (cost + silence, negated, at + 1))
         if done < len(phonemes):
             for extra, end in _readings(letters, at, phonemes[done]):
@@ -57,6 +61,8 @@ def _readings(letters: str, at: int, phoneme: str) -> Iterator[tuple[int, int]]:
     yield _UNWRITTEN_PHONEME, at
     if at < len(letters):
         yield _ODD_SPELLING, at + 1
+    if phoneme in VOWELS and (held := _HELD_VOWEL.match(letters, at)):
+        yield _HELD, held.end()
     for spelling in _SPELLINGS[phoneme]:
         if letters.startswith(spelling, at):
             yield 0, at + len(spelling)

@@ -1,5 +1,8 @@
 """Words that the dictionary lacks, or has in a way that nobody sings."""
 
+# Lists of words read best as running text.
+# ruff: noqa: SIM905
+
 
 def _table(text: str) -> dict[str, str]:
     entries = (entry.partition(":") for entry in text.split(","))
@@ -8,13 +11,18 @@ def _table(text: str) -> dict[str, str]:
 
 SUNG = _table("""
     woah whoah whoa: w ˈoʊ, ah: ˈɑ, oo: ˈu, ay aye ayy: ˈeɪ, eh: ˈeɪ, yeh: j ˈɛ, da: d ˈɑ,
-    mm hm hmm: h ˈʌ m, mm: ˈʌ m, sh shh: ʃ ˈʊ ʃ, ya: j ˈʌ, tha: ð ə, em: ə m, n: ə n, ol: ˈoʊ l,
+    hm hmm: h ˈʌ m, mm: ˈʌ m, sh shh: ʃ ˈʊ ʃ, ya: j ˈʌ, tha: ð ə, em: ə m, n: ə n, ol: ˈoʊ l,
     tryna: t ɹ ˈaɪ n ə, imma ima i'ma i'mma: ˈaɪ m ə, finna: f ˈɪ n ə, gon: ɡ ˈɔ n,
     gonna: ɡ ˈʌ n ə, cause cuz coz cos: k ˈʌ z, bout: b ˈaʊ t, lil li'l: l ˈɪ l,
     c'mon cmon: k ə m ˈɑ n, y'all yall ya'll: j ˈɔ l, ok: ˌoʊ k ˈeɪ,
     im: ˈaɪ m, ive: ˈaɪ v, id: ˈaɪ d, youre: j ˈʊ ɹ, theyre: ð ˈɛ ɹ, hes: h ˈi z,
     o'er oer: ˈɔ ɹ, e'er: ˈɛ ɹ, ne'er: n ˈɛ ɹ, e'en: ˈi n, ev'ry: ˈɛ v ɹ i, saith: s ˈɛ θ,
-    singer: s ˈɪ ŋ ɚ, tear: t ˈɪ ɹ, tears: t ˈɪ ɹ z
+    singer: s ˈɪ ŋ ɚ, tear: t ˈɪ ɹ, tears: t ˈɪ ɹ z, tarry: t ˈæ ɹ i,
+    coulda: k ˈʊ d ə, shoulda: ʃ ˈʊ d ə, woulda: w ˈʊ d ə, whatcha what'cha: w ˈʌ t͡ʃ ə,
+    nuthin: n ˈʌ θ ɪ n, luv: l ˈʌ v, dem: d ˈɛ m, yuh: j ˈʌ, nuh: n ˈʌ, wooh: w ˈu, ey: ˈeɪ,
+    pst: p s ˈɪ t, brr: b ˈɚ, tv: t ˌi v ˈi, abc: ˌeɪ b ˌi s ˈi, vip: v ˌi ˌaɪ p ˈi,
+    ufo: j ˌu ˌɛ f ˈoʊ, st: s ˈeɪ n t, remix: ɹ ˈi m ˌɪ k s, cruel: k ɹ ˈu ə l,
+    trials: t ɹ ˈaɪ ə l z, jewels: d͡ʒ ˈu ə l z, goeth: ɡ ˈoʊ ə θ, doeth: d ˈu ə θ
 """)
 
 SUNG_AS_VERBS = _table("tear: t ˈɛ ɹ, tears: t ˈɛ ɹ z")

@@ -137,10 +137,14 @@ def _is_typed_split(folded: str) -> bool:
     if not match:
         return False
     parts = [part.strip("'") for part in match[1].split("-")]
-    if len(set(parts)) == 1 or all(len(part) == 1 for part in parts):
-        return False  # la-la, l-o-v-e
+    if len(set(parts)) == 1 or all(len(part) == 1 for part in parts) or parts[1:] == ["a"]:
+        return False  # la-la, l-o-v-e, just-a
     short = all(len(pronounce(part)) == 1 for part in parts)
     real = all(map(is_known, parts))
+    if real and min(map(len, parts)) >= 4:
+        # Two whole words are a compound, unless they are usually written as one: "some-thing".
+        return short and is_known("".join(parts)) and parts[0] != "well"
     if transcribe(match[1].replace("-", "")):
         return short or not real
-    return short and not real
+    is_chant = len(set(parts)) < len(parts) or not all(re.search("[aeiouy]", p) for p in parts)
+    return short and not real and not is_chant  # A name such as Ka-ty-ra, but not sh-shake.
