@@ -1,0 +1,34 @@
+"""Edits to chords. A chord that the writer types or moves is locked, so the engine follows it."""
+
+import re
+from dataclasses import replace
+
+from songstudio.song import NO_CHORD, Chord, Key, Song, pitch_class
+
+_NOTE = re.compile(r"(?:^|(?<=/))[A-Ga-g][#b♯♭]?")
+
+
+def chord_at(song: Song, tick: float) -> Chord | None:
+    return next((chord for chord in reversed(song.chords) if chord.start_tick <= tick), None)
+
+
+def set_chord(song: Song, tick: int, symbol: str, locked: bool = True) -> Song:
+    """Put a chord at a tick; a blank symbol removes the one there. "f#m" is read as "F#m"."""
+    chords = [chord for chord in song.chords if chord.start_tick != tick]
+    if symbol := symbol.strip():
+        if symbol.upper().replace(".", "") == "NC":
+            symbol = NO_CHORD
+        chords.append(Chord(tick, _NOTE.sub(lambda name: name[0].capitalize(), symbol), locked))
+    return replace(song, chords=tuple(sorted(chords, key=lambda chord: chord.start_tick)))
+
+
+def move_chord(song: Song, chord: Chord, tick: int) -> Song:
+    """Move a chord, unless that would take it onto or past a neighbour."""
+    low, high = sorted((chord.start_tick, tick))
+    if tick < 0 or low == high or sum(low <= c.start_tick <= high for c in song.chords) > 1:
+        return song
+    return set_chord(set_chord(song, chord.start_tick, ""), tick, chord.symbol)
+
+
+def transposed(symbol: str, semitones: int, key: Key | None) -> str:
+    return _NOTE.sub(lambda name: (key or Key()).spell(pitch_class(name[0]) + semitones), symbol)

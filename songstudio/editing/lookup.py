@@ -1,0 +1,100 @@
+"""Finding notes, syllables and bars in a song."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from songstudio.song import Line, Note, Song, meter_at
+
+
+class Placed(NamedTuple):
+    """A note, its line's number and its position in that line."""
+
+    note: Note
+    line: int
+    position: int
+
+
+def notes_between(song: Song, start_tick: float, end_tick: float) -> Iterator[Placed]:
+    """The notes that sound at some time from `start_tick` up to `end_tick`."""
+    for number, line in enumerate(song.lines):
+        notes = line.notes
+        if not notes or notes[-1].end_tick <= start_tick:
+            continue
+        if notes[0].start_tick >= end_tick:
+            return
+        first = bisect_right(notes, start_tick, key=lambda note: note.end_tick)
+        stop = bisect_left(notes, end_tick, key=lambda note: note.start_tick)
+        for position in range(first, stop):
+            yield Placed(notes[position], number, position)
+
+
+def note_at(song: Song, tick: float) -> Placed | None:
+    return next(notes_between(song, int(tick), int(tick) + 1), None)
+
+
+def notes_named(song: Song, ticks: Collection[int]) -> list[Placed]:
+    if not ticks:
+        return []
+    nearby = notes_between(song, min(ticks), max(ticks) + 1)
+    return [placed for placed in nearby if placed.note.start_tick in ticks]
+
+
+def line_ticks(song: Song, lines: Iterable[int]) -> frozenset[int]:
+    return frozenset(note.start_tick for number in lines for note in song.lines[number].notes)
+
+
+def line_span(song: Song, lines: Iterable[int]) -> tuple[int, int] | None:
+    """From the first note of these lines to the end of their last."""
+    phrases = [notes for number in sorted(lines) if (notes := song.lines[number].notes)]
+    return (phrases[0][0].start_tick, phrases[-1][-1].end_tick) if phrases else None
+
+
+def section_ranges(song: Song) -> list[range]:
+    """The line numbers of each section."""
+    ranges, first = [], 0
+    for section in song.sections:
+        ranges.append(range(first, first + len(section.lines)))
+        first += len(section.lines)
+    return ranges
+
+
+def bar_start(song: Song, tick: int) -> int:
+    meter = meter_at(song.meters, tick)
+    return tick - (tick - meter.start_tick) % meter.bar_ticks
+
+
+def syllable_on(line: Line, position: int) -> int | None:
+    """The first syllable that is sung on a line's note."""
+    singing = (i for i, s in enumerate(line.syllables) if s.link and position in s.link.notes)
+    return next(singing, None)
+
+
+def syllable_labels(line: Line) -> list[str]:
+    """Each syllable as a score prints it, with a hyphen where its word goes on."""
+    return [
+        syllable.text if i == len(word.syllables) - 1 else syllable.text.rstrip("-") + "-"
+        for word in line.words
+        for i, syllable in enumerate(word.syllables)
+    ]
+
+
+def note_labels(line: Line) -> list[str]:
+    """For each note, the syllables that begin on it; "_" where one is held; else nothing."""
+    labels = [""] * len(line.notes)
+    for syllable, label in zip(line.syllables, syllable_labels(line), strict=True):
+        if link := syllable.link:
+            before = labels[link.first_note].strip("_")
+            labels[link.first_note] = f"{before} {label}".strip()
+            for position in link.notes[1:]:
+                labels[position] = "_"
+    return labels
+
+
+def misfit(line: Line) -> int:
+    """How many syllables lack a note or, if negative, notes a syllable. 0 unless it has both."""
+    if not line.words or not line.notes:
+        return 0
+    links = [syllable.link for syllable in line.syllables]
+    sung = {position for link in links if link for position in link.notes}
+    return links.count(None) or len(sung) - len(line.notes)

@@ -1,0 +1,229 @@
+"""Edits to notes. A changed note trims the notes of its own line, and stops at other lines."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from songstudio.editing import arrange
+from songstudio.editing.links import seat_leftovers
+from songstudio.editing.lookup import Placed, misfit, note_at, notes_between, notes_named
+from songstudio.editing.phrase import Traced, overlaid, rebuilt, traced
+from songstudio.song import MAX_TICK, TICKS_PER_QUARTER, Line, Note, Song, SongError
+
+SHORTEST_TICKS = TICKS_PER_QUARTER // 16
+PHRASE_GAP_TICKS = 8 * TICKS_PER_QUARTER  # a note this far from any other begins a line
+
+
+class Edited(NamedTuple):
+    """A song, and the notes that an edit made or moved in it."""
+
+    song: Song
+    ticks: frozenset[int]
+
+
+def move(song: Song, ticks: Collection[int], by_ticks: int = 0, semitones: int = 0) -> Edited:
+    """Move notes as a group, which stops whole at the first limit that any of them meets."""
+    chosen = notes_named(song, ticks)
+    if not chosen:
+        return Edited(song, frozenset())
+    pitches = [placed.note.pitch for placed in chosen]
+    semitones = max(-min(pitches), min(semitones, 127 - max(pitches)))
+    for group, floor, ceiling in _rooms(song, chosen, frozenset(ticks)):
+        earliest, latest = floor - group[0].note.start_tick, ceiling - group[-1].note.end_tick
+        by_ticks = max(earliest, min(by_ticks, latest))
+
+    def moved(note: Note, _floor: int, _ceiling: int) -> Note:
+        return Note(note.start_tick + by_ticks, note.length_ticks, note.pitch + semitones)
+
+    return _reshape(song, chosen, moved)
+
+
+def resize(song: Song, ticks: Collection[int], start_by: int = 0, end_by: int = 0) -> Edited:
+    """Move the start or the end of notes. A neighbour is shortened, never swallowed."""
+
+    def resized(note: Note, floor: int, ceiling: int) -> Note:
+        shortest = min(SHORTEST_TICKS, note.length_ticks)
+        start = max(floor, min(note.start_tick + start_by, note.end_tick - shortest))
+        end = min(ceiling, max(note.end_tick + end_by, start + shortest))
+        for other, _, _ in notes_between(song, start, end):
+            spared = min(SHORTEST_TICKS, other.length_ticks)
+            if other.start_tick in ticks:
+                spared = other.length_ticks
+            if other.start_tick < note.start_tick:
+                start = max(start, other.start_tick + spared)
+            elif other.start_tick > note.start_tick:
+                end = min(end, other.end_tick - spared)
+        return Note(start, end - start, note.pitch)
+
+    if start_by and end_by:
+        raise ValueError("Resize one end at a time.")
+    return _reshape(song, notes_named(song, ticks), resized)
+
+
+def quantise(song: Song, ticks: Collection[int], grid_ticks: int) -> Edited:
+    """Snap both ends of notes to the grid. A note that has no room there stays as it is."""
+    notes = list(song.notes)
+    snapped = set()
+    for i, note in enumerate(notes):
+        if note.start_tick not in ticks:
+            continue
+        start, end = (round(t / grid_ticks) * grid_ticks for t in (note.start_tick, note.end_tick))
+        end = min(max(end, start + grid_ticks), MAX_TICK)
+        if i and start < notes[i - 1].end_tick:
+            start = max(note.start_tick, notes[i - 1].end_tick)
+        if i + 1 < len(notes):
+            after = notes[i + 1]
+            limit = after.start_tick
+            if limit in ticks and (there := round(limit / grid_ticks) * grid_ticks) > start:
+                limit = there if there < after.end_tick else limit
+            end = min(end, limit)
+        if start >= end:
+            start, end = max(note.start_tick, notes[i - 1].end_tick if i else 0), note.end_tick
+        notes[i] = Note(start, end - start, note.pitch)
+        snapped.add(start)
+    supply = iter(notes)
+    lines = [replace(line, notes=tuple(next(supply) for _ in line.notes)) for line in song.lines]
+    return Edited(song.with_lines(dict(enumerate(lines))), frozenset(snapped))
+
+
+def delete(song: Song, ticks: Collection[int]) -> Song:
+    """Remove notes. Their syllables stay in the line, without a note."""
+    changed = {}
+    for number, _ in _by_line(notes_named(song, ticks)):
+        line = song.lines[number]
+        changed[number] = rebuilt(line, (t for t in traced(line) if t.note.start_tick not in ticks))
+    return arrange.without_empty_lines(song.with_lines(changed))
+
+
+def split(song: Song, cuts: Collection[int]) -> Edited:
+    """Cut notes at these ticks. A new piece takes a leftover syllable, or else holds the old."""
+    ticks = set()
+    for cut in sorted(cuts):
+        if (placed := note_at(song, cut)) is None or placed.note.start_tick == cut:
+            continue
+        note, number, position = placed
+        line = song.lines[number]
+        source = None if misfit(line) > 0 else position
+        pieces = [
+            Traced(Note(note.start_tick, cut - note.start_tick, note.pitch), position),
+            Traced(Note(cut, note.end_tick - cut, note.pitch), source),
+        ]
+        line = rebuilt(line, overlaid(traced(line), pieces))
+        song = song.with_lines({number: seat_leftovers(line)})
+        ticks |= {note.start_tick, cut}
+    return Edited(song, frozenset(ticks))
+
+
+def merge(song: Song, ticks: Collection[int]) -> Edited:
+    """Join each run of chosen neighbours in a line into one note, at the pitch of its first."""
+    changed, merged = {}, set()
+    for number, _ in _by_line(notes_named(song, ticks)):
+        kept: list[Traced] = []
+        for item in traced(song.lines[number]):
+            if kept and item.note.start_tick in ticks and kept[-1].note.start_tick in ticks:
+                first, source = kept.pop()
+                length = item.note.end_tick - first.start_tick
+                item = Traced(replace(first, length_ticks=length), source)
+            kept.append(item)
+        merged |= {item.note.start_tick for item in kept if item.note.start_tick in ticks}
+        changed[number] = rebuilt(song.lines[number], kept)
+    return Edited(song.with_lines(changed), frozenset(merged))
+
+
+def draw(song: Song, note: Note, line_hint: int | None = None) -> Edited:
+    """Add a note, cut short where the next begins. Drawn inside another, it cuts that one short."""
+    ahead = notes_between(song, note.start_tick, note.end_tick)
+    for other, _, _ in ahead:
+        if other.start_tick == note.start_tick:
+            return move(song, {other.start_tick}, semitones=note.pitch - other.pitch)
+        if other.start_tick > note.start_tick:
+            note = replace(note, length_ticks=other.start_tick - note.start_tick)
+            break
+    song, number = _owner(song, note, line_hint)
+    line = song.lines[number]
+    line = seat_leftovers(rebuilt(line, overlaid(traced(line), [Traced(note, None)])))
+    return Edited(song.with_lines({number: line}), frozenset({note.start_tick}))
+
+
+def paste(song: Song, notes: Sequence[Note], tick: int, line_hint: int | None = None) -> Edited:
+    """Put notes down from `tick`, in place of what is there. The words there go onto them."""
+    if not notes:
+        return Edited(song, frozenset())
+    offset = tick - notes[0].start_tick
+    notes = [replace(note, start_tick=note.start_tick + offset) for note in notes]
+    covered = list(notes_between(song, tick, notes[-1].end_tick))
+    if any(song.lines[placed.line].locked for placed in covered):
+        raise SongError("That would paste over a locked line. Unlock it, or paste elsewhere.")
+    song = delete(song, {p.note.start_tick for p in covered if p.note.start_tick >= tick})
+    for note in notes:
+        song = draw(song, note, line_hint).song
+        line_hint = None
+    return Edited(song, frozenset(note.start_tick for note in notes))
+
+
+def _owner(song: Song, note: Note, hint: int | None) -> tuple[Song, int]:
+    """The line that a new note joins, added to the song if none will do."""
+    lines = song.lines
+    phrases = [number for number, line in enumerate(lines) if line.notes]
+    before = max((n for n in phrases if lines[n].notes[0].start_tick < note.start_tick), default=-1)
+    after = min((n for n in phrases if n > before), default=len(lines))
+    gaps = {}
+    if before >= 0:
+        gaps[before] = note.start_tick - lines[before].notes[-1].end_tick
+        if gaps[before] < 0:
+            return song, before
+    if after < len(lines):
+        gaps[after] = lines[after].notes[0].start_tick - note.end_tick
+    waiting = list(range(before + 1, after))
+    if hint is not None and hint in waiting:
+        return song, hint
+    if before >= 0 and lines[before].words and not lines[before].syllables[-1].link:
+        return song, before
+    if after < len(lines) and lines[after].words and not lines[after].syllables[0].link:
+        waiting.append(after)
+    if waiting:
+        return song, waiting[0]
+    if gaps and min(gaps.values()) < PHRASE_GAP_TICKS:
+        return song, min(gaps, key=lambda number: gaps[number])
+    return arrange.insert_line(song, before + 1, Line()), before + 1
+
+
+def _by_line(chosen: Sequence[Placed]) -> Iterator[tuple[int, list[Placed]]]:
+    return ((number, list(group)) for number, group in groupby(chosen, lambda p: p.line))
+
+
+def _rooms(
+    song: Song, chosen: Sequence[Placed], moving: frozenset[int]
+) -> Iterator[tuple[list[Placed], int, int]]:
+    """Each line's chosen notes, and the ticks between which other lines leave them room."""
+    floors, ceilings = {}, {}
+    floor, ceiling = 0, MAX_TICK
+    for number, line in enumerate(song.lines[: chosen[-1].line + 1]):
+        floors[number] = floor
+        still = (note.end_tick for note in reversed(line.notes) if note.start_tick not in moving)
+        floor = next(still, floor)
+    for number in reversed(range(chosen[0].line, len(song.lines))):
+        ceilings[number] = ceiling
+        notes = song.lines[number].notes
+        ceiling = next((n.start_tick for n in notes if n.start_tick not in moving), ceiling)
+    for number, group in _by_line(chosen):
+        yield group, floors[number], ceilings[number]
+
+
+def _reshape(
+    song: Song, chosen: Sequence[Placed], change: Callable[[Note, int, int], Note]
+) -> Edited:
+    """Replace each chosen note by `change(note, floor, ceiling)`."""
+    changed, ticks = {}, set()
+    for group, floor, ceiling in _rooms(song, chosen, frozenset()) if chosen else ():
+        line = song.lines[group[0].line]
+        over = [Traced(change(note, floor, ceiling), position) for note, _, position in group]
+        if len(over) == len(line.notes):
+            line = Line(line.words, tuple(item.note for item in over), line.locked)
+        else:
+            taken = {item.source for item in over}
+            line = rebuilt(line, overlaid((t for t in traced(line) if t.source not in taken), over))
+        changed[group[0].line] = line
+        ticks |= {item.note.start_tick for item in over}
+    return Edited(song.with_lines(changed), frozenset(ticks))

@@ -1,0 +1,99 @@
+"""Changing one line's notes while its syllables stay with them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from songstudio.editing.links import Links, links_of
+from songstudio.song import Line, Link, Note
+
+
+class Traced(NamedTuple):
+    """A note, and the position of the note that it came from (None for a new one)."""
+
+    note: Note
+    source: int | None
+
+
+def traced(line: Line) -> list[Traced]:
+    return [Traced(note, position) for position, note in enumerate(line.notes)]
+
+
+def rebuilt(line: Line, notes: Iterable[Traced]) -> Line:
+    """The line on these notes. Where notes have changed places, the words keep their order."""
+    ordered = sorted(notes, key=lambda item: item.note.start_tick)
+    sources = iter(sorted(item.source for item in ordered if item.source is not None))
+    heirs: dict[int, list[int]] = {}
+    for position, item in enumerate(ordered):
+        if item.source is not None:
+            heirs.setdefault(next(sources), []).append(position)
+    links: Links = []
+    previous = -1  # the last syllable that has a link
+    for link in links_of(line):
+        positions = [p for source in link.notes for p in heirs.get(source, ())] if link else []
+        if not link or not positions:
+            links.append(None)
+            continue
+        first, last = positions[0], positions[-1]
+        before = links[previous] if previous >= 0 else None
+        if before and first < before.notes[-1]:  # a shared note was split: a piece each
+            cut = max(before.first_note, first)
+            links[previous] = replace(before, note_count=cut - before.first_note + 1)
+            first = min(cut + 1, last)
+        previous = len(links)
+        links.append(Link(first, last - first + 1, link.pinned))
+    return line.with_notes((item.note for item in ordered), links)
+
+
+def overlaid(under: Iterable[Traced], over: Sequence[Traced]) -> list[Traced]:
+    """One voice from both: a note underneath keeps its first uncovered stretch, if it has one."""
+    result = list(over)
+    for note, source in under:
+        start, end = note.start_tick, note.end_tick
+        for top, _ in over:
+            if top.start_tick <= start < top.end_tick:
+                start = top.end_tick
+            elif start < top.start_tick < end:
+                end = top.start_tick
+        if start < end:
+            result.append(Traced(Note(start, end - start, note.pitch), source))
+    return result
+
+
+def joined(lines: Sequence[Line]) -> Line:
+    """Neighbouring lines as one."""
+    notes: list[Note] = []
+    links: Links = []
+    for line in lines:
+        links += [_shifted(link, len(notes)) for link in links_of(line)]
+        notes += line.notes
+    words = tuple(word for line in lines for word in bare(line).words)
+    return Line(words, locked=any(line.locked for line in lines)).with_notes(notes, links)
+
+
+def parted(line: Line, word_count: int) -> tuple[Line, Line]:
+    """The line cut after so many words, each part with the notes that it is sung on."""
+    words, links = bare(line).words, links_of(line)
+    head = Line(words[:word_count], locked=line.locked)
+    tail = Line(words[word_count:], locked=line.locked)
+    early, late = links[: len(head.syllables)], links[len(head.syllables) :]
+    cut = next((link.first_note for link in late if link), len(line.notes))
+    early = [
+        replace(link, note_count=min(link.note_count, cut - link.first_note))
+        if link and link.first_note < cut
+        else None
+        for link in early
+    ]
+    return (
+        head.with_notes(line.notes[:cut], early),
+        tail.with_notes(line.notes[cut:], [_shifted(link, -cut) for link in late]),
+    )
+
+
+def bare(line: Line) -> Line:
+    """The line's words without any notes."""
+    return line.with_notes((), [None] * len(line.syllables))
+
+
+def _shifted(link: Link | None, by: int) -> Link | None:
+    return link and replace(link, first_note=link.first_note + by)

@@ -1,0 +1,106 @@
+"""What the engine may write without overwriting the writer, and how a take joins the song."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from songstudio.editing.arrange import clear_melody
+from songstudio.editing.lookup import line_span, misfit
+from songstudio.song import Line, Song, SongError
+
+REMEMBERED_PHRASES = 2000
+Shape = tuple[tuple[int, int, int], ...]
+
+
+class Suggested:
+    """The phrases that the engine wrote, and for which words. Any other phrase is the writer's."""
+
+    def __init__(self) -> None:
+        self._words: dict[Shape, set[frozenset[str]]] = {}
+
+    def remember(self, lines: Iterable[Line]) -> None:
+        for line in lines:
+            if line.notes:
+                self._words.setdefault(_shape(line), set()).add(_vocabulary(line))
+        while len(self._words) > REMEMBERED_PHRASES:
+            del self._words[next(iter(self._words))]
+
+    def outgrown(self, line: Line) -> bool:
+        """Whether a line has the engine's notes, untouched, and words that have moved on."""
+        if line.locked or not line.notes or (written_for := self._words.get(_shape(line))) is None:
+            return False
+        if any(syllable.link and syllable.link.pinned for syllable in line.syllables):
+            return False
+        now = _vocabulary(line)
+        return misfit(line) != 0 or all(2 * len(now & then) <= len(now) for then in written_for)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What Write does to `song`, by line number."""
+
+    song: Song
+    write: tuple[int, ...]  # have no notes, or only the engine's for other words
+    finish: tuple[int, ...]  # have the writer's notes for their first syllables, which stay
+    offer: tuple[int, ...]  # do not fit the writer's own notes: takes may be offered, no more
+
+
+def plan_writing(song: Song, suggested: Suggested) -> Plan:
+    phrases = [line for line in song.lines if line.notes]
+    if len(phrases) > 1 and all(suggested.outgrown(line) for line in phrases):
+        song = clear_melody(song)  # a different lyric altogether starts afresh
+    write, finish, offer = [], [], []
+    for number, line in enumerate(song.lines):
+        if line.locked or not line.words:
+            continue
+        if not line.notes or suggested.outgrown(line):
+            write.append(number)
+        elif _is_opening(line):
+            finish.append(number)
+        elif misfit(line) > 0:
+            offer.append(number)
+    return Plan(song, tuple(write), tuple(finish), tuple(offer))
+
+
+def graft(song: Song, asked: Song, take: Song, lines: Sequence[int]) -> Song:
+    """`song` with some lines from a take, which the engine made when the song was `asked`."""
+    if song == asked:
+        return take
+    stale = SongError("The song has changed too much for this take. Ask for new takes.")
+    if not same_words(song, asked, lines) or (song.key, song.meters) != (take.key, take.meters):
+        raise stale
+    lines = [number for number in lines if not song.lines[number].locked]
+    if not (span := line_span(take, lines)):
+        raise SongError("These lines are locked. Unlock them to keep another take.")
+    chords = {c.start_tick: c for c in take.chords if span[0] <= c.start_tick < span[1]}
+    chords |= {
+        c.start_tick: c for c in song.chords if c.locked or not span[0] <= c.start_tick < span[1]
+    }
+    try:
+        song = song.with_lines({number: take.lines[number] for number in lines})
+    except SongError:
+        raise stale from None
+    return replace(song, chords=tuple(chords[tick] for tick in sorted(chords)))
+
+
+def same_words(song: Song, other: Song, lines: Iterable[int]) -> bool:
+    def spelt(line: Line) -> list[str]:
+        return [line.text, *(syllable.text for syllable in line.syllables)]
+
+    return len(song.lines) == len(other.lines) and all(
+        spelt(song.lines[number]) == spelt(other.lines[number]) for number in lines
+    )
+
+
+def _is_opening(line: Line) -> bool:
+    linked = [syllable.link is not None for syllable in line.syllables]
+    return linked[0] and not linked[-1] and linked == sorted(linked, reverse=True)
+
+
+def _shape(line: Line) -> Shape:
+    """A phrase wherever it stands, since making room for another line moves it."""
+    origin = line.notes[0].start_tick
+    return tuple((n.start_tick - origin, n.length_ticks, n.pitch) for n in line.notes)
+
+
+def _vocabulary(line: Line) -> frozenset[str]:
+    return frozenset("".join(filter(str.isalnum, word.text)).lower() for word in line.words)

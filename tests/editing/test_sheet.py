@@ -1,0 +1,117 @@
+from dataclasses import replace
+
+import pytest
+
+from songstudio.editing.links import hold_until
+from songstudio.editing.sheet import Sheet, spelt_out
+from songstudio.editing.words import respelt, type_on_note
+from songstudio.song import Song, SongError
+from tests.editing.songs import VERSE, glance, sung
+
+
+def typed(song, *texts):
+    """The song after the editor held each text in turn. "^" marks the cursor."""
+    sheet = Sheet.of(song)
+    for text in texts:
+        sheet = sheet.retyped(text.replace("^", ""), text.index("^") if "^" in text else None)
+        assert sheet.text == text.replace("^", "")
+    result = replace(song, sections=sheet.sections)
+    assert result.notes == song.notes
+    return result
+
+
+def test_the_sheet_shows_the_lyrics_as_typed():
+    assert Sheet.of(sung()).text == VERSE
+    assert Sheet.of(sung()).sections == sung().sections
+
+
+@pytest.mark.parametrize(
+    ("new", "expected"),
+    [
+        ("Paper ships along the drain", "Pa- per ships a- long the drain"),
+        ("Paper along the drain", "Pa- per . a- long the drain"),
+        ("Paper boats go along the drain", "Pa- per boats a- long the drain | go"),
+        ("Boats along the dirty drain", None),
+    ],
+)
+def test_retyping_a_line_leaves_the_others_alone(new, expected):
+    song = sung()
+    result = typed(song, VERSE.replace("Paper boats along the drain", new))
+    assert result.lines[1:] == song.lines[1:]
+    assert glance(result.lines[0]) == (expected or "Boats a- long the dir- ty drain")
+
+
+def test_a_word_retyped_letter_by_letter_keeps_its_melisma():
+    song = sung("Paper boats along the drain")
+    song = song.with_lines({0: hold_until(song.lines[0], 2, 3)})
+    steps = [f"Paper {word} along the drain" for word in ("boa", "", "s", "shi", "ships")]
+    assert glance(typed(song, *steps).lines[0]) == "Pa- per ships _ a- long the | drain"
+
+
+def test_deleted_words_leave_their_notes_and_can_take_them_back():
+    song = sung()
+    cut = VERSE.replace("Paper boats along the drain\n", "^")
+    assert [line.text for line in typed(song, cut).lines][:2] == ["", song.lines[1].text]
+    assert typed(song, cut, VERSE) == song
+    assert typed(song, "", VERSE) == song
+    again = typed(song, cut, cut.replace("^", "\n^"), cut.replace("^", "New^\n"))
+    assert glance(again.lines[0]) == "New . . . . . ."
+    assert len(again.sections) == 2
+
+
+def test_a_new_line_takes_no_notes_from_its_neighbours():
+    song = sung()
+    result = typed(song, *(VERSE.replace("drain", f"drain\n{x}^") for x in ("", "O", "Oh")))
+    assert result.lines[1].text == "Oh"
+    assert (result.lines[0], *result.lines[2:]) == song.lines
+
+
+def test_the_cursor_tells_which_of_two_equal_lines_was_deleted():
+    song = sung("Sail on\nSail on")
+    assert [bool(line.words) for line in typed(song, "^Sail on").lines] == [False, True]
+    assert [bool(line.words) for line in typed(song, "Sail on^").lines] == [True, False]
+
+
+def test_notes_part_and_join_with_their_words():
+    song = sung()
+    broken = VERSE.replace("boats ", "boats \n^")
+    assert [glance(x) for x in typed(song, broken).lines[:2]] == [
+        "Pa- per boats",
+        "a- long the drain",
+    ]
+    assert typed(song, broken, VERSE) == song
+
+
+def test_the_writers_own_split_survives_typing():
+    song = sung("Light the fire")
+    song = song.with_lines({0: respelt(song.lines[0], 2, "FIRE")})
+    word = typed(song, "Light a fire!").lines[0].words[2]
+    assert [syllable.text for syllable in word.syllables] == ["fire!"]
+
+
+def test_a_bare_second_chorus_is_spelt_out():
+    song = typed(sung(), VERSE + "\n\n[Chorus]")
+    assert [line.text for line in spelt_out(song).sections[2].lines] == ["Sail on"]
+    assert spelt_out(Song()) == Song()
+
+
+@pytest.mark.parametrize(
+    ("position", "text", "expected", "words"),
+    [
+        (2, "ships", "Pa- per ships a- long the drain", "Paper ships along the drain"),
+        (2, "-", "Pa- per _ boats a- long the | drain", "Paper boats along the drain"),
+        (2, "", "Pa- per . a- long the drain", "Paper along the drain"),
+        (2, "lanterns", "Pa- per lan- terns a- long the | drain", "Paper lanterns along the drain"),
+        (0, "Cop-", "Cop- per boats a- long the drain", "Copper boats along the drain"),
+        (3, "a", "Pa- per boats a long the drain", "Paper boats a long the drain"),
+        (5, "re-", "Pa- per boats a- long re- drain", "Paper boats along redrain"),
+    ],
+)
+def test_typing_on_a_note(position, text, expected, words):
+    line, _ = type_on_note(sung().lines[0], position, text)
+    assert (glance(line), line.text) == (expected, words)
+
+
+def test_the_first_note_has_nothing_to_hold():
+    with pytest.raises(SongError, match="no syllable before"):
+        type_on_note(sung().lines[0], 0, "_")

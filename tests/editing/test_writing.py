@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import pytest
+
+from songstudio.editing import arrange, notes
+from songstudio.editing.sheet import Sheet
+from songstudio.editing.writing import Suggested, graft, plan_writing
+from songstudio.song import SongError
+from tests.editing.songs import BEAT, LINE_TICKS, VERSE, sung
+
+
+def retyped(song, text):
+    return replace(song, sections=Sheet.of(song).retyped(text).sections)
+
+
+def planned(song):
+    suggested = Suggested()
+    suggested.remember(sung().lines)
+    return plan_writing(song, suggested)
+
+
+LONGER = VERSE.replace("boats", "sailing boats")
+
+
+def test_write_leaves_a_finished_song_alone():
+    plan = planned(retyped(sung(), VERSE.replace("boats", "ships")))
+    assert (plan.write, plan.finish, plan.offer) == ((), (), ())
+
+
+def test_write_takes_new_lines_and_those_that_outgrew_the_engines_notes():
+    assert planned(retyped(sung(), LONGER + "\nAnd on")).write == (0, 3)
+
+
+def test_write_only_offers_takes_for_notes_that_the_writer_touched():
+    plan = planned(retyped(notes.move(sung(), {0}, semitones=2).song, LONGER))
+    assert (plan.write, plan.offer) == ((), (0,))
+
+
+def test_write_continues_from_the_writers_opening():
+    assert planned(notes.delete(sung(), {5 * BEAT, 6 * BEAT})).finish == (0,)
+
+
+def test_write_skips_locked_lines():
+    plan = planned(arrange.set_locked(retyped(sung(), LONGER), [0], True))
+    assert (plan.write, plan.finish, plan.offer) == ((), (), ())
+
+
+def test_a_wholly_new_lyric_starts_afresh_unless_a_note_is_the_writers():
+    plan = planned(retyped(sung(), "Morning comes in grey and gold"))
+    assert (plan.song.notes, len(plan.song.lines), plan.write) == ((), 1, (0,))
+    touched = notes.move(sung(), {LINE_TICKS}, semitones=1).song
+    assert planned(retyped(touched, "Morning comes in grey and gold")).song.notes == touched.notes
+
+
+def test_a_take_joins_a_song_that_was_edited_meanwhile():
+    asked = sung()
+    take = notes.move(asked, {0}, semitones=5).song
+    edited = notes.move(asked, {LINE_TICKS}, semitones=1).song
+    assert graft(edited, asked, take, [0]).lines == (take.lines[0], *edited.lines[1:])
+    with pytest.raises(SongError, match="changed too much"):
+        graft(retyped(asked, LONGER), asked, take, [0])
+    with pytest.raises(SongError, match="locked"):
+        graft(arrange.set_locked(asked, [0], True), asked, take, [0])
