@@ -1,7 +1,7 @@
 """Put a song that is timed in seconds back on a beat grid with bar lines.
 
-The song's pulse gives a few candidate grids, and each can be barred in four ways. A ranker picks
-one of these readings, and a judge estimates the chance that the pick is right.
+The song's pulse gives a few candidate grids, and each can be barred in several ways. A ranker
+picks one of these readings, and a judge estimates the share of notes that the pick places right.
 """
 
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ from training.data.grid_pulse import STEPS_PER_QUARTER
 from training.data.grid_truth import Record, degrade
 from training.data.grid_votes import Reading, all_readings, fit_voter, voter_examples
 
-SURE = 0.7
+SURE = 0.6
 _FOLDS = 3
 _TAKES = 3
 
@@ -48,15 +48,18 @@ class GridFinder:
                     right = np.array([song.bar_right(r.onsets, r.tempo) for r in readings])
                     choices.append((readings, right))
         weights = _fit_ranker(
-            [(_features(r), right.argmax()) for r, right in choices if right.any()]
+            [(_features(r), right.argmax()) for r, right in choices if right.max() > 0.5]
         )
         picks = [(*_pick(readings, weights), right) for readings, right in choices]
         judge = LogisticRegression(max_iter=500)
-        judge.fit([case for _, case, _ in picks], [right[best] for best, _, right in picks])
+        # Each pick counts as right and as wrong, by its share of notes of each kind.
+        shares = np.array([right[best] for best, _, right in picks])
+        cases = [case for _, case, _ in picks]
+        judge.fit(cases * 2, np.repeat([1, 0], len(cases)), np.append(shares, 1 - shares))
         return cls(voters, weights, judge)
 
     def best_reading(self, record: Record) -> tuple[Reading, float] | None:
-        """The likeliest reading and its chance of being right; None where no steady grid fits."""
+        """The likeliest reading and its expected share of right notes; None if no grid fits."""
         readings = all_readings(record, self.voters)
         if not readings:
             return None
@@ -77,26 +80,26 @@ class GridFinder:
 
 
 def score_grid(finder: GridFinder, records: Iterable[Record], takes: int = 4) -> dict[str, float]:
-    """Recovery on songs whose bars are known, each degraded `takes` times."""
+    """Recovery on songs whose bars are known, each degraded `takes` times.
+
+    "Right" is an excerpt's share of notes in their true place, at the true tempo, averaged over
+    excerpts. An excerpt is "whole" when nine notes in ten are right in the bar.
+    """
     rng = np.random.default_rng(1)
     rows = []
     for song in [d for record in records for _ in range(takes) if (d := degrade(record, rng))]:
         if found := finder.best_reading(song.record):
-            steps, tempo = found[0].onsets, found[0].tempo
-            rows.append(
-                [found[1] >= SURE, song.beat_right(steps, tempo), song.bar_right(steps, tempo)]
-            )
+            placing = found[0].onsets, found[0].tempo
+            rows.append([found[1], song.beat_right(*placing), song.bar_right(*placing)])
         else:
-            rows.append([False, False, False])
-    accepted, beat, bar = np.array(rows).T
-    return {
-        "excerpts": len(rows),
-        "accepted": float(accepted.mean()),
-        "beat_right": float(beat.mean()),
-        "bar_right": float(bar.mean()),
-        "beat_right_among_accepted": float(beat[accepted].sum() / max(1, accepted.sum())),
-        "bar_right_among_accepted": float(bar[accepted].sum() / max(1, accepted.sum())),
-    }
+            rows.append([0, 0, 0])
+    sureness, beat, bar = np.array(rows).T
+    accepted = sureness >= SURE
+    figures = {"excerpts": len(rows), "accepted": float(accepted.mean())}
+    for name, values in (("beat_right", beat), ("bar_right", bar), ("whole", bar >= 0.9)):
+        figures[name] = float(values.mean())
+        figures[f"{name}_among_accepted"] = float(values[accepted].sum() / max(1, accepted.sum()))
+    return figures
 
 
 def _features(readings: Sequence[Reading]) -> np.ndarray:

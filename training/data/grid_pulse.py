@@ -28,17 +28,22 @@ class Grid:
     share_on_grid: float
 
 
-def candidate_grids(onset_seconds: np.ndarray, end_seconds: np.ndarray) -> list[Grid]:
-    """Read the strongest steady pulse as each note value, with each pulse as the beat."""
+def candidate_grids(onset_seconds: np.ndarray, end_seconds: np.ndarray) -> list[list[Grid]]:
+    """Read the strongest steady pulse as each note value, which gives a tempo.
+
+    Each tempo has one grid for each pulse of a beat, each a pulse later than the last.
+    """
     if onset_seconds[-1] - onset_seconds[0] > _LONGEST_SECONDS:
         return []
     hertz, origin_seconds = _pulse(onset_seconds)
     onsets, ends = (onset_seconds - origin_seconds) * hertz, (end_seconds - origin_seconds) * hertz
     return [
-        _snap((onsets + shift) / per_beat, (ends + shift) / per_beat, tempo, per_beat % 3 == 0)
+        [
+            _snap((onsets + shift) / per_beat, (ends + shift) / per_beat, tempo, per_beat % 3 == 0)
+            for shift in range(per_beat)
+        ]
         for per_beat in (1, 2, 3, 4, 6)
         if _TEMPO_BPM[0] <= (tempo := 60 * hertz / per_beat) <= _TEMPO_BPM[1]
-        for shift in range(per_beat)
     ]
 
 

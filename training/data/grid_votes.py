@@ -9,11 +9,13 @@ from sklearn.neural_network import MLPClassifier
 
 from training.data.grid_cues import bar_profile, rhythm_cues, sung_stress, tune_cues
 from training.data.grid_pulse import STEPS_PER_BAR, STEPS_PER_QUARTER, Grid, candidate_grids
+from training.data.grid_slips import repeats_on_bars, slip_path
 from training.data.grid_truth import FEWEST_NOTES, Degraded, Record
 
 _SHARE_ON_GRID = 0.88
 _WRONG_GRID = 4  # the network's class after the four beats of the bar
 _EPOCHS = 4
+_READINGS_A_TEMPO = 4
 
 
 @dataclass(frozen=True)
@@ -27,28 +29,16 @@ class Reading:
     profile: np.ndarray
 
 
-def _grids(record: Record) -> list[tuple[Grid, np.ndarray]]:
-    """Each grid that the notes lie on, with its [notes, cues]."""
-    if len(record["notes"]) < FEWEST_NOTES:
-        return []
-    onsets, lengths, _ = np.array(record["notes"], float).T
-    grids = candidate_grids(onsets, onsets + lengths)
-    grids = [grid for grid in grids if grid.share_on_grid >= _SHARE_ON_GRID]
-    tune = tune_cues(record) if grids else None
-    return [(grid, np.hstack([rhythm_cues(grid), np.asarray(tune)])) for grid in grids]
-
-
 def voter_examples(song: Degraded, rng: np.random.Generator) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Cues and classes: half of the notes on the right grid, and a few on each wrong one."""
+    """Cues and classes: half of the notes that are right in their beat, and a few of the rest."""
     examples = []
-    for grid, cues in _grids(song.record):
-        if song.in_four and song.beat_right(grid.onsets, grid.tempo):
-            beats = np.rint((song.bar_steps - grid.onsets % STEPS_PER_QUARTER) / STEPS_PER_QUARTER)
-            classes, share = beats.astype(int) % 4, 0.5
-        else:
-            classes, share = np.full(len(cues), _WRONG_GRID), 0.05
-        kept = rng.random(len(cues)) < share
-        examples.append((cues[kept], classes[kept]))
+    tune = tune_cues(song.record)
+    for grid in (grid for phases in _grids(song.record) for grid in phases):
+        right = song.in_place(grid.onsets, grid.tempo, STEPS_PER_QUARTER) & song.in_four
+        beats = np.rint((song.bar_steps - grid.onsets % STEPS_PER_QUARTER) / STEPS_PER_QUARTER)
+        classes = np.where(right, beats.astype(int) % 4, _WRONG_GRID)
+        kept = rng.random(len(right)) < np.where(right, 0.5, 0.07)
+        examples.append((np.hstack([rhythm_cues(grid), tune])[kept], classes[kept]))
     return examples
 
 
@@ -63,34 +53,64 @@ def fit_voter(examples: Sequence[tuple[np.ndarray, np.ndarray]]) -> MLPClassifie
 
 
 def all_readings(record: Record, voters: Sequence[MLPClassifier]) -> list[Reading]:
-    grids = _grids(record)
-    if not grids:
+    """Every tempo and every barring, with the time that the song has lost put back."""
+    tempos = _grids(record)
+    if not tempos:
         return []
-    cues = np.concatenate([cues for _, cues in grids])
-    chances = np.mean([voter.predict_proba(cues) for voter in voters], axis=0)
-    stress = sung_stress(record)
+    tune, stress = tune_cues(record), sung_stress(record)
+    pitches = np.array([note[2] for note in record["notes"]])
     readings = []
-    for (grid, _), log_chances in zip(
-        grids, np.split(np.log(chances + 1e-3), len(grids)), strict=True
-    ):
-        beats = (grid.onsets[:, None] // STEPS_PER_QUARTER + np.arange(4)) % 4
-        # [notes, 4]: each note's vote for moving the song later by 0 to 3 beats.
-        votes = np.take_along_axis(log_softmax(log_chances[:, :4], axis=1), beats, axis=1)
-        right_grid = (np.log(np.exp(log_chances[:, :4]).sum(axis=1)) - log_chances[:, 4]).mean()
-        octaves = np.log2(grid.tempo / 110)
-        size = np.log(len(votes) / 150)
-        shared = [right_grid, octaves, octaves**2, grid.swung, 10 * (grid.share_on_grid - 1)]
-        shared += [size, _prefers_three(grid)]
-        for shift, (vote, switch) in enumerate(
-            zip(votes.mean(axis=0), _switch_gains(votes), strict=True)
-        ):
-            moved = shift * STEPS_PER_QUARTER
-            moved -= (grid.onsets[0] + moved) // STEPS_PER_BAR * STEPS_PER_BAR
-            lead = vote - votes.mean()
-            evidence = np.array([*shared, vote + np.log(4), lead, lead * size, switch])
-            onsets = grid.onsets + moved
-            profile = bar_profile(onsets, stress)
-            readings.append(Reading(grid.tempo, onsets, grid.ends + moved, evidence, profile))
+    for phases in tempos:
+        cues = np.concatenate([np.hstack([rhythm_cues(grid), tune]) for grid in phases])
+        chances = np.log(np.mean([voter.predict_proba(cues) for voter in voters], axis=0) + 1e-3)
+        odds = chances[:, :_WRONG_GRID] - chances[:, _WRONG_GRID:]
+        readings += _barrings(phases, odds.reshape(len(phases), -1, 4), pitches, stress)
+    return readings
+
+
+def _grids(record: Record) -> list[list[Grid]]:
+    if len(record["notes"]) < FEWEST_NOTES:
+        return []
+    onsets, lengths, _ = np.array(record["notes"], float).T
+    tempos = candidate_grids(onsets, onsets + lengths)
+    return [phases for phases in tempos if phases[0].share_on_grid >= _SHARE_ON_GRID]
+
+
+def _barrings(
+    phases: Sequence[Grid], odds: np.ndarray, pitches: np.ndarray, stress: np.ndarray
+) -> list[Reading]:
+    """The likeliest readings at one tempo. `odds` are log-odds, [phases, notes, beats of a bar]."""
+    order, grid = np.arange(len(pitches)), phases[0]
+    all_onsets = np.array([phase.onsets for phase in phases])
+    all_lengths = np.array([phase.ends - phase.onsets for phase in phases])
+    # A delay, in pulses, is so many whole beats and a phase. `support` is [notes, delays].
+    beats, phase = np.divmod(np.arange(4 * len(phases)), len(phases))
+    in_bar = (all_onsets[phase].T // STEPS_PER_QUARTER + beats) % 4
+    support = odds[phase, order[:, None], in_bar]
+    votes = log_softmax(support, axis=1) + np.log(len(phase))
+    path = slip_path(votes, grid.onsets)
+    # Now column d holds the votes for delaying the whole mended song by d more pulses.
+    delays = path[:, None] + np.arange(len(phase))
+    votes, support = (x[order[:, None], delays % len(phase)] for x in (votes, support))
+    switches = _switch_gains(votes)
+    octaves, size = np.log2(grid.tempo / 110), np.log(len(order) / 150)
+    slips = np.sqrt(100 * np.count_nonzero(np.diff(path)) / len(order))
+    shared = [octaves, octaves**2, grid.swung, 10 * (grid.share_on_grid - 1), size, slips]
+    readings: list[Reading] = []
+    for delay in np.argsort(-votes.mean(axis=0))[:_READINGS_A_TEMPO]:
+        beats, phase = np.divmod(delays[:, delay], len(phases))
+        onsets = all_onsets[phase, order] + beats * STEPS_PER_QUARTER
+        onsets -= onsets[0] // STEPS_PER_BAR * STEPS_PER_BAR
+        ends = onsets + all_lengths[phase, order]
+        ends[:-1] = np.minimum(ends[:-1], onsets[1:])
+        if (ends <= onsets).any():
+            continue
+        if not readings:
+            shared += [_prefers_three(onsets), *repeats_on_bars(onsets, pitches)]
+        vote = votes[:, delay].mean()
+        own = [support[:, delay].mean(), vote, vote * size, switches[delay]]
+        evidence = np.array(shared + own)
+        readings.append(Reading(grid.tempo, onsets, ends, evidence, bar_profile(onsets, stress)))
     return readings
 
 
@@ -101,10 +121,10 @@ def _switch_gains(votes: np.ndarray) -> np.ndarray:
     return np.sqrt(best_stretch / len(votes))
 
 
-def _prefers_three(grid: Grid) -> float:
+def _prefers_three(onsets: np.ndarray) -> float:
     """How much better the rhythm repeats after multiples of three beats than of four."""
     lags = np.array([6, 12, 24, 8, 16, 32]) * STEPS_PER_QUARTER
-    weight = np.zeros(grid.onsets[-1] + lags.max() + 1)
-    weight[grid.onsets[:-1]] = np.minimum(np.diff(grid.onsets), 2 * STEPS_PER_QUARTER)
-    repeats = weight[grid.onsets] @ weight[grid.onsets[:, None] + lags] / (weight @ weight)
+    weight = np.zeros(onsets[-1] + lags.max() + 1)
+    weight[onsets[:-1]] = np.minimum(np.diff(onsets), 2 * STEPS_PER_QUARTER)
+    repeats = weight[onsets] @ weight[onsets[:, None] + lags] / (weight @ weight)
     return float(repeats[:3].max() - repeats[3:].max())
