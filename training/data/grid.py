@@ -17,7 +17,7 @@ from training.data.grid_pulse import STEPS_PER_QUARTER
 from training.data.grid_truth import Record, degrade
 from training.data.grid_votes import Reading, all_readings, fit_voter, voter_examples
 
-SURE = 0.6
+SURE = 0.6  # the least expected share of right notes; higher buys precision with songs
 _FOLDS = 3
 _TAKES = 3
 
@@ -90,13 +90,20 @@ def score_grid(finder: GridFinder, records: Iterable[Record], takes: int = 4) ->
     for song in [d for record in records for _ in range(takes) if (d := degrade(record, rng))]:
         if found := finder.best_reading(song.record):
             placing = found[0].onsets, found[0].tempo
-            rows.append([found[1], song.beat_right(*placing), song.bar_right(*placing)])
+            octave = abs(abs(np.log2(found[0].tempo / song.tempo)) - 1) < 0.05
+            rows.append([found[1], song.beat_right(*placing), song.bar_right(*placing), octave])
         else:
-            rows.append([0, 0, 0])
-    sureness, beat, bar = np.array(rows).T
+            rows.append([0, 0, 0, 0])
+    sureness, beat, bar, octaves = np.array(rows).T
     accepted = sureness >= SURE
     figures = {"excerpts": len(rows), "accepted": float(accepted.mean())}
-    for name, values in (("beat_right", beat), ("bar_right", bar), ("whole", bar >= 0.9)):
+    measures = {
+        "beat_right": beat,
+        "bar_right": bar,
+        "whole": bar >= 0.9,
+        "half_or_double_time": octaves,
+    }
+    for name, values in measures.items():
         figures[name] = float(values.mean())
         figures[f"{name}_among_accepted"] = float(values[accepted].sum() / max(1, accepted.sum()))
     return figures
