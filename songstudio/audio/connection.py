@@ -5,8 +5,9 @@ import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from queue import SimpleQueue
-from threading import Event, Thread
+from threading import Condition, Thread
 from typing import IO
 
 from songstudio.audio.messages import Cue, Failed, Heard, Packer, Ready, receive, send
@@ -19,10 +20,10 @@ class Connection:
     """Two threads work the pipes, so that only `wait` and `close` can block the caller."""
 
     def __init__(self, cue: Cue) -> None:
-        self.backend = ""
+        self.ready: Ready | None = None
         self.heard: Heard | None = None
         self.error: str | None = None  # set once the process has ended
-        self._answered = Event()
+        self._news = Condition()
         self._outbox: SimpleQueue[Cue | None] = SimpleQueue()
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "songstudio.audio.process"],
@@ -43,13 +44,20 @@ class Connection:
         if self.error is None:
             self._outbox.put(cue)
 
-    def wait(self) -> None:
-        """Returns once sound can be made, or raises the reason why it cannot."""
-        if not self._answered.wait(_START_TIMEOUT_S):
-            self.close()
-            raise SongError("The sound output does not answer. Check the system's sound settings.")
-        if self.error:
-            raise SongError(self.error)
+    def wait(self, soundfont: Path | None) -> Ready:
+        """Returns once sound can be made with that soundfont, or raises the reason why not."""
+        with self._news:
+            answer = self._news.wait_for(
+                lambda: self.error or (self.ready and self.ready.soundfont == soundfont),
+                _START_TIMEOUT_S,
+            )
+        if answer and self.ready and not self.error:
+            return self.ready
+        reason = (
+            self.error or "The sound output does not answer. Check the system's sound settings."
+        )
+        self.close()
+        raise SongError(reason)
 
     def close(self) -> None:
         self._process.kill()  # it has nothing to save
@@ -69,14 +77,16 @@ class Connection:
         with pipe:
             for message in receive(pipe):
                 match message:
-                    case Ready(backend):
-                        self.backend = backend
-                        self._answered.set()
+                    case Ready():
+                        with self._news:
+                            self.ready = message
+                            self._news.notify_all()
                     case Failed(reason):
                         error = reason
                     case Heard():
                         self.heard = message
         self._process.wait()
-        self.error = error
         self._outbox.put(None)
-        self._answered.set()
+        with self._news:
+            self.error = error
+            self._news.notify_all()

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from songstudio.audio.connection import Connection
 from songstudio.audio.library import find_soundfont, load_fluidsynth
 from songstudio.audio.messages import Cue
-from songstudio.audio.synth import Synth
 from songstudio.song import SongError
 
 
@@ -23,6 +22,8 @@ class Check(NamedTuple):
 
 def diagnose(soundfont: Path | None = None) -> list[Check]:
     """Tries each thing that playback needs, without making a sound."""
+    from songstudio.audio.synth import Synth  # brings numpy, which is slow to import
+
     library = _check("FluidSynth", _version)
 
     def font() -> str:
@@ -34,8 +35,7 @@ def diagnose(soundfont: Path | None = None) -> list[Check]:
         if not library.ok:
             raise SongError("It cannot be tried until FluidSynth is installed.")
         with closing(Connection(Cue())) as connection:
-            connection.wait()
-            return connection.backend
+            return connection.wait(None).backend
 
     return [library, _check("Soundfont", font), _check("Sound output", output)]
 

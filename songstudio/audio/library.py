@@ -1,9 +1,11 @@
 """Finding FluidSynth and a soundfont, or saying how to get them."""
 
 import io
+import os
 import platform
 import sys
-from contextlib import redirect_stdout, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from ctypes import c_int, c_void_p
 from importlib.util import find_spec
 from pathlib import Path
@@ -49,6 +51,20 @@ def load_fluidsynth() -> ModuleType:
     return fluidsynth
 
 
+@contextmanager
+def native_errors_hidden() -> Iterator[None]:
+    """FluidSynth offers a damaged soundfont to libinstpatch, which writes to standard error."""
+    if sys.__stderr__ is None:  # started without a console
+        yield
+        return
+    with os.fdopen(os.dup(2), "wb") as saved, Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(saved.fileno(), 2)
+
+
 def find_soundfont(chosen: Path | None) -> Path:
     """The chosen file if it looks like a soundfont, or by default the one in pretty_midi."""
     if chosen is None:
@@ -63,11 +79,13 @@ def find_soundfont(chosen: Path | None) -> Path:
     path = Path(chosen)
     try:
         with path.open("rb") as file:
-            header = file.read(12)
+            header, size = file.read(12), file.seek(0, io.SEEK_END)
     except OSError as error:
         raise bad_soundfont(path, f"cannot be read ({error.strerror})") from error
     if (header[:4], header[8:]) != (b"RIFF", b"sfbk"):
         raise bad_soundfont(path, "is not a soundfont")
+    if size < 8 + int.from_bytes(header[4:8], "little"):
+        raise bad_soundfont(path, "is cut short")
     return path
 
 

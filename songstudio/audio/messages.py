@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from songstudio.audio.mix import DEFAULT_MIX, Mix
@@ -31,6 +32,7 @@ class Ready(NamedTuple):
     """The device and the soundfont are open."""
 
     backend: str
+    soundfont: Path | None
 
 
 class Failed(NamedTuple):

@@ -1,6 +1,7 @@
 """Follows the player's cues and makes the samples. It knows nothing of devices or processes."""
 
 from collections import deque
+from collections.abc import Iterator
 from threading import Lock
 
 import numpy as np
@@ -26,6 +27,7 @@ class Performer:
     """
 
     def __init__(self, cue: Cue) -> None:
+        self.pulls = 0
         self._lock = Lock()
         self._synth = Synth(cue.mix.soundfont)
         self._limiter = Limiter()
@@ -47,9 +49,8 @@ class Performer:
             synth.set_mix(cue.mix, score.programs)
             if cue.song is None or cue.run != old.run:
                 synth.release(_SONG_CHANNELS)
-                self._scheduler = None
-            if cue.song is not None:
-                self._scheduler = self._scheduler or Scheduler(score, cue.from_tick)
+                self._scheduler = Scheduler(score, cue.from_tick) if cue.song else None
+            if self._scheduler:
                 self._scheduler.score = score
                 self._scheduler.loop, self._scheduler.until_tick = cue.loop, cue.until_tick
             if cue.preview != old.preview:
@@ -62,14 +63,8 @@ class Performer:
     def pull(self, frames: int, heard_at_s: float) -> NDArray[np.int16]:
         """The next samples, the first of which will be heard at `heard_at_s`."""
         with self._lock:
-            events: list[Event] = []
-            for start in range(0, frames, _MARK_FRAMES) if self._scheduler else ():
-                assert self._scheduler
-                heard = Heard(self._cue.run, int(self._scheduler.tick), self._scheduler.finished)
-                self._marks.append((heard_at_s + start / RATE, heard))
-                for event in self._scheduler.advance(min(_MARK_FRAMES, frames - start) / RATE):
-                    events.append(event._replace(offset_s=event.offset_s + start / RATE))
-            samples = self._synth.play(events, frames)
+            self.pulls += 1
+            samples = self._synth.play(self._advance(frames, heard_at_s), frames)
             if 0 < self._preview_frames <= frames:
                 self._synth.release([PREVIEW_CHANNEL])
             self._preview_frames = max(0, self._preview_frames - frames)
@@ -82,3 +77,15 @@ class Performer:
             while self._marks and self._marks[0][0] <= now_s:
                 _, heard = self._marks.popleft()
         return heard
+
+    def _advance(self, frames: int, heard_at_s: float) -> Iterator[Event]:
+        if not (scheduler := self._scheduler):
+            return
+        for start in range(0, frames, _MARK_FRAMES):
+            heard = Heard(self._cue.run, int(scheduler.tick), scheduler.finished)
+            self._marks.append((heard_at_s + start / RATE, heard))
+            if scheduler.finished:
+                self._scheduler = None
+                return
+            for event in scheduler.advance(min(_MARK_FRAMES, frames - start) / RATE):
+                yield event._replace(offset_s=event.offset_s + start / RATE)

@@ -17,7 +17,7 @@ from songstudio.song.errors import require_range
 
 
 class Player:
-    """Use it from one thread. Only `play` can wait, and only until the device is open."""
+    """Use it from one thread. Only `play` can wait, and only for the device and soundfont."""
 
     def __init__(self, mix: Mix = DEFAULT_MIX) -> None:
         self._cue = Cue(mix)
@@ -45,7 +45,7 @@ class Player:
         _require_loop(loop)
         self.prepare()
         assert self._connection
-        self._connection.wait()
+        self._connection.wait(self._cue.mix.soundfont)
         run = self._cue.run + 1
         self._change(song=song, run=run, from_tick=from_tick, loop=loop, until_tick=until_tick)
 
@@ -58,6 +58,8 @@ class Player:
         """Raises SongError, and keeps the old mix, if given a file that is no soundfont."""
         if mix.soundfont != self._cue.mix.soundfont:
             find_soundfont(mix.soundfont)
+            if self.error:  # the old soundfont may have been the cause
+                self.close()
         self._change(mix=mix)
 
     def set_loop(self, loop: Loop | None) -> None:

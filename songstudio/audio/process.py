@@ -21,6 +21,7 @@ from songstudio.audio.performer import Performer
 from songstudio.song import SongError
 
 _REPORT_EVERY_S = 0.01
+_STALLED_ROUNDS = 300  # counted, not timed, so that waking from sleep is no stall
 
 Inbox = SimpleQueue[tuple[Cue, PackedSong | None]]
 Report = Callable[[object], None]
@@ -66,15 +67,18 @@ def _serve(inbox: Inbox, report: Report) -> None:
     cue = _newest(inbox)
     performer = Performer(cue)
     with closing(open_device(performer.pull)) as device:
-        report(Ready(device.backend))
-        Thread(target=_track, args=(performer, lambda: device.running, report), daemon=True).start()
+        Thread(target=_track, args=(performer, report), daemon=True).start()
         while True:
             performer.follow(cue)
+            report(Ready(device.backend, cue.mix.soundfont))
             cue = _newest(inbox)
 
 
-def _track(performer: Performer, running: Callable[[], bool], report: Report) -> None:
-    while running():
+def _track(performer: Performer, report: Report) -> None:
+    """Reports the playhead. A device that goes away says nothing: it just stops pulling."""
+    pulls = idle_rounds = 0
+    while idle_rounds < _STALLED_ROUNDS:
+        pulls, idle_rounds = performer.pulls, (idle_rounds + 1) * (pulls == performer.pulls)
         if heard := performer.heard(time.monotonic()):
             report(heard)
         time.sleep(_REPORT_EVERY_S)

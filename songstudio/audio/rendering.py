@@ -1,26 +1,32 @@
 """A whole song as samples. It needs FluidSynth, but no sound device."""
 
 from contextlib import closing
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from songstudio.audio.form import last_tick
-from songstudio.audio.limiter import Limiter
 from songstudio.audio.mix import DEFAULT_MIX, Mix
 from songstudio.audio.scheduler import Scheduler
 from songstudio.audio.score import Score
-from songstudio.audio.synth import RATE, Synth
 from songstudio.song import Clock, Song, SongError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 MAX_MINUTES = 60
 _TAIL_S = 1.5  # for the last chord to die away
-_FADE_FRAMES = RATE // 2
+_FADE_FRAMES = 20_000
 _BLOCK_FRAMES = 8192
 
 
-def render(song: Song, mix: Mix = DEFAULT_MIX) -> tuple[NDArray[np.int16], int]:
+def render(song: Song, mix: Mix = DEFAULT_MIX) -> "tuple[NDArray[np.int16], int]":
     """Stereo samples, shaped (frames, 2), and their rate. They sound as playback does."""
+    # numpy would more than double the time that this package takes to import.
+    import numpy as np
+
+    from songstudio.audio.limiter import Limiter
+    from songstudio.audio.synth import RATE, Synth
+
     if not song.notes and not any(chord.harmony for chord in song.chords):
         raise SongError("The song has no notes or chords to sound. Write a melody first.")
     duration_s = Clock(song.tempos).seconds(last_tick(song))

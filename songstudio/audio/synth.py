@@ -1,5 +1,6 @@
 """FluidSynth, with the parts in balance whichever soundfont and instruments are chosen."""
 
+import os
 from collections.abc import Iterable
 from ctypes import c_int, c_void_p
 from pathlib import Path
@@ -8,7 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from songstudio.audio.accompaniment import PROGRAMS
-from songstudio.audio.library import bad_soundfont, find_soundfont, load_fluidsynth
+from songstudio.audio.library import (
+    bad_soundfont,
+    find_soundfont,
+    load_fluidsynth,
+    native_errors_hidden,
+)
 from songstudio.audio.mix import (
     BASS_CHANNEL,
     CHORD_CHANNEL,
@@ -30,14 +36,14 @@ _VOLUME, _REVERB, _ALL_SOUND_OFF, _ALL_NOTES_OFF = 7, 91, 120, 123  # MIDI contr
 _DRUM_BANK = 128
 _PROBE_FRAMES = RATE // 5
 # For each channel: the pitches that its instrument is measured on, and their RMS at level 1.
-_TUNE = (60, 67, 72), 0.15
+_TUNE = (60, 67, 72), 0.21
 _BALANCE = {
     MELODY_CHANNEL: _TUNE,
     PREVIEW_CHANNEL: _TUNE,
-    CHORD_CHANNEL: ((52, 59), 0.075),
-    BASS_CHANNEL: ((36, 41), 0.11),
-    DRUM_CHANNEL: ((36, 38), 0.08),
-    CLICK_CHANNEL: ((76, 77), 0.04),
+    CHORD_CHANNEL: ((52, 59), 0.135),
+    BASS_CHANNEL: ((36, 41), 0.15),
+    DRUM_CHANNEL: ((36, 38), 0.15),
+    CLICK_CHANNEL: ((76, 77), 0.05),
 }
 
 
@@ -53,7 +59,8 @@ class Synth:
         self._write = fluidsynth.cfunc("fluid_synth_write_float", c_int, *arguments)
         settings = {"synth.chorus.active": 0, "synth.lock-memory": 0}
         self._fluid = fluidsynth.Synth(_GAIN, RATE, channels=16, **settings)
-        self._font = self._fluid.sfload(str(path))
+        with native_errors_hidden():
+            self._font = fluidsynth.fluid_synth_sfload(self._fluid.synth, os.fsencode(path), 0)
         self._presets = {
             (bank, program)
             for bank in (0, _DRUM_BANK)
