@@ -11,11 +11,12 @@ from songstudio.audio.synth import RATE
 from songstudio.song import SongError
 
 # Long enough to ride out a busy machine, short enough for a dragged note to sound at once.
-LATENCY_S = 0.08
+LATENCY_S = 0.1
 # miniaudio falls back on a null backend, which plays to nowhere and reports success.
 _REAL = [b for b in miniaudio.Backend if b.name not in ("NULL", "CUSTOM", "PULSEAUDIO")]
 # Backends, and their period: PulseAudio keeps one period queued, and the others all of them.
 _PERIODS = 4
+_QUEUED_S = LATENCY_S * (1 - 1 / _PERIODS)  # what is still to play when the device asks for more
 _CHOICES = (([miniaudio.Backend.PULSEAUDIO], LATENCY_S), (_REAL, LATENCY_S / _PERIODS))
 
 Pull = Callable[[int, float], NDArray[np.int16]]
@@ -47,4 +48,4 @@ def open_device(pull: Pull) -> miniaudio.PlaybackDevice:
 def _stream(pull: Pull) -> Generator[bytes, int, None]:
     frames = yield b""
     while True:
-        frames = yield pull(frames, time.monotonic() + LATENCY_S).tobytes()
+        frames = yield pull(frames, time.monotonic() + _QUEUED_S).tobytes()

@@ -1,11 +1,9 @@
 """What an accompanist reads from a song before playing: where its choruses and its ending are."""
 
-import re
 from collections import Counter
 
 from songstudio.song import Song, meter_at
-
-_CHORUS = re.compile(r"(?<!pre)(?<!pre.)(chorus|refrain|hook)", re.IGNORECASE)
+from songstudio.text import SectionKind, section_kind
 
 
 def section_starts(song: Song) -> list[tuple[int, bool]]:
@@ -18,7 +16,8 @@ def section_starts(song: Song) -> list[tuple[int, bool]]:
     starts = []
     for section, text in zip(song.sections, words, strict=True):
         if notes := next((line.notes for line in section.lines if line.notes), ()):
-            chorus = bool(_CHORUS.search(section.name)) if section.name else times[text] > 1
+            named = section_kind(section.name) is SectionKind.CHORUS
+            chorus = named if section.name else times[text] > 1
             starts.append((notes[0].start_tick, chorus))
     return starts
 

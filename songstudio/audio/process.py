@@ -21,6 +21,7 @@ from songstudio.audio.performer import Performer
 from songstudio.song import SongError
 
 _REPORT_EVERY_S = 0.01
+_LONGEST_REST_S = 0.1
 _STALLED_ROUNDS = 300  # counted, not timed, so that waking from sleep is no stall
 
 Inbox = SimpleQueue[tuple[Cue, PackedSong | None]]
@@ -69,8 +70,12 @@ def _serve(inbox: Inbox, report: Report) -> None:
     with closing(open_device(performer.pull)) as device:
         Thread(target=_track, args=(performer, report), daemon=True).start()
         while True:
+            before_s = time.thread_time()
             performer.follow(cue)
             report(Ready(device.backend, cue.mix.soundfont))
+            # A thread that never rests is pre-empted while it holds the interpreter, and then
+            # the device's thread waits too. Cues that pile up meanwhile are skipped.
+            time.sleep(min(2 * (time.thread_time() - before_s), _LONGEST_REST_S))
             cue = _newest(inbox)
 
 
