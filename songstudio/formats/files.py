@@ -1,17 +1,21 @@
 """Opening and saving: picks the format, and puts the file's name on any error."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from songstudio.formats.atomic import check_destination, write_atomically
 from songstudio.formats.contract import ExportOptions, Opened, Writer
-from songstudio.formats.table import FORMATS, PROJECT, TEXT
+from songstudio.formats.limits import MAX_FILE_BYTES, require_size
+from songstudio.formats.sniffing import identify
+from songstudio.formats.table import FORMATS, by_extension
 from songstudio.song import Song, SongError
 
 
 def read(path: str | Path, track: str | None = None) -> Opened:
     """`track` is one of `Opened.tracks`, by name or number; without it the voice is picked."""
     try:
-        data = Path(path).read_bytes()
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise SongError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
     return read_bytes(data, str(path), track)
@@ -20,9 +24,11 @@ def read(path: str | Path, track: str | None = None) -> Opened:
 def read_bytes(data: bytes, name: str, track: str | None = None) -> Opened:
     """`name` stands in messages; its extension, if it has one, is a hint at the format."""
     try:
-        reader = (PROJECT if name.lower().endswith(".song") else TEXT).reader
-        assert reader
-        return reader(data, track)
+        row, notices = identify(data, name)
+        require_size(len(data), MAX_FILE_BYTES)
+        assert row.reader
+        opened = row.reader(data, track)
+        return replace(opened, notices=notices + opened.notices)
     except SongError as error:
         raise SongError(f"Cannot open {name}: {error}") from error
 
@@ -49,8 +55,7 @@ def write(
 
 
 def _writer(path: Path) -> Writer:
-    for row in FORMATS:
-        if row.writer and path.suffix.lower() in row.extensions:
-            return row.writer
+    if (named := by_extension(path.name)) and named.writer:
+        return named.writer
     known = ", ".join(row.extensions[0] for row in FORMATS if row.writer)
     raise SongError(f"Cannot write {path}: its ending names no format. Use one of {known}.")

@@ -1,17 +1,104 @@
-"""Lyrics as plain text."""
+"""Lyrics as plain text, with what lyrics pages and hymn sheets put around them."""
 
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from songstudio.formats.chordpro.reader import read_rows
 from songstudio.formats.contract import ExportOptions, Opened, Written
 from songstudio.formats.decoding import decode
-from songstudio.song import Song, SongError
-from songstudio.text import lyrics_text, parse_lyrics
+from songstudio.formats.escaping import one_line
+from songstudio.formats.notices import quoted, require_words, without_tune
+from songstudio.formats.symbols import is_chord
+from songstudio.song import Song
+from songstudio.text import heading, lyrics_text, parse_lyrics
+
+_TITLE = re.compile(r"title ?: ?(.+)", re.IGNORECASE)
+_CREDIT = re.compile(
+    r"(?:authors?|artist|album|composers?|copyright|source|(?:song)?writers?|writer\(s\)|tune"
+    r"|words|music|lyrics|words (?:and|&) music) ?: ?\S.*"
+    r"|(?:words|music|lyrics|written|words (?:and|&) music) by (?-i:[A-Z]).*"
+    r"|(?:copyright |lyrics )?©.*|copyright (?:\(c\) )?\d{4}.*|ccli .*\d.*"
+    r"|\d+ contributors?.*|\d*embed|you might also like",
+    re.IGNORECASE,
+)
+_RULE = re.compile(r"[-_=*]{3,}")
 
 
 def read(data: bytes, track: str | None) -> Opened:
-    song = parse_lyrics(decode(data))
-    if not any(line.words for line in song.lines):
-        raise SongError("It has no lyrics. Type at least one line of words in it.")
-    return Opened(song)
+    """What is not sung is blanked, not removed, so that errors count lines as the file does."""
+    rows = decode(data).split("\n")
+    tidy = [one_line(row) for row in rows]
+    aside = set(_credits(tidy))
+    title_row = _title_row([row * (i not in aside) for i, row in enumerate(tidy)])
+    title = "" if title_row is None else _TITLE.sub(r"\1", tidy[title_row], count=1)
+    rows = ["" if i in aside or i == title_row else row for i, row in enumerate(rows)]
+    # One chord alone, such as "A" or "Am", could be a word.
+    if len({symbol for row in rows if _is_chord_row(row) for symbol in row.split()}) >= 2:
+        opened = read_rows(list(_inline_chords(rows)))
+    else:
+        opened = Opened(parse_lyrics("\n".join(rows)))
+    notices = []
+    if title_row is not None and title == tidy[title_row]:
+        notices.append(f"The first line, {quoted([title])}, was taken as the title.")
+    if dropped := [tidy[i] for i in sorted(aside) if re.search(r"\w", tidy[i])]:
+        notices.append(f"Left out, as credits and notes: {quoted(dropped)}.")
+    song = replace(opened.song, title=title)
+    return Opened(song, (*notices, *opened.notices))
 
 
 def write(song: Song, options: ExportOptions) -> Written:
-    return Written((lyrics_text(song).rstrip("\n") + "\n").encode())
+    require_words(song)
+    title = f"Title: {one_line(song.title)}\n\n" if song.title.strip() else ""
+    text = title + lyrics_text(song).rstrip("\n") + "\n"
+    return Written(text.encode(errors="replace"), without_tune(song))
+
+
+def _credits(rows: Sequence[str]) -> Iterator[int]:
+    """Rows of credits at either end, and all that follows a rule with a credit under it."""
+    filled = [i for i, row in enumerate(rows) if row]
+    for place, (i, following) in enumerate(zip_longest(filled, filled[1:])):
+        if (
+            place > 3
+            and following
+            and _RULE.fullmatch(rows[i])
+            and _CREDIT.fullmatch(rows[following])
+        ):
+            yield from filled[place:]
+            return
+        if (place < 4 or place >= len(filled) - 4) and _CREDIT.fullmatch(rows[i]):
+            yield i
+
+
+def _title_row(rows: Sequence[str]) -> int | None:
+    """A first row that says it is the title, or that stands alone above the first heading."""
+    filled = [i for i, row in enumerate(rows) if row]
+    if len(filled) < 2:
+        return None
+    first, second = filled[:2]
+    if _TITLE.fullmatch(rows[first]):
+        return first
+    opening = heading(rows[second]) or ""
+    begins = re.fullmatch(r"intro|(?:first )?verse(?: ?(?:1|i|one))?", opening, re.IGNORECASE)
+    return first if begins and heading(rows[first]) is None else None
+
+
+def _is_chord_row(row: str) -> bool:
+    symbols = [token for token in row.split() if token.strip("|/-.")]
+    return bool(symbols) and len(row) < 200 and all(map(is_chord, symbols))
+
+
+def _inline_chords(rows: Sequence[str]) -> Iterator[str]:
+    """Chords typed in a row above the words, as ChordPro has them."""
+    above = ""
+    for row in [*rows, ""]:
+        words = not _is_chord_row(row) and row.strip() and heading(row) is None
+        chords = {m.start(): f"[{m[0]}]" for m in re.finditer(r"\S+", above.expandtabs())}
+        if words:
+            padded = row.expandtabs().ljust(len(above.expandtabs()))
+            yield "".join(chords.get(i, "") + letter for i, letter in enumerate(padded))
+        else:
+            yield from ["".join(chords.values())] * bool(chords)
+            yield from [row] * (not _is_chord_row(row))
+        above = row if _is_chord_row(row) else ""

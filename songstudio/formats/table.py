@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import PurePath
 from typing import Any
 
 from songstudio.formats.contract import Reader, Writer
@@ -23,13 +24,28 @@ def _lazy(module: str, function: str) -> Callable[..., Any]:
     return lambda *args: getattr(import_module(f"songstudio.formats.{module}"), function)(*args)
 
 
-PROJECT = Format("SongStudio song", (".song",), _lazy("project", "read"), _lazy("project", "write"))
-MIDI = Format("MIDI", (".mid", ".midi"), None, _lazy("midi.writer", "write"))
-TEXT = Format("Plain text", (".txt",), _lazy("plain", "read"), _lazy("plain", "write"))
+_read_midi = _lazy("midi.reader", "read")
+_read_score = _lazy("musicxml.reader", "read")
 
-FORMATS = (
-    PROJECT,
-    MIDI,
-    Format("WAV audio", (".wav",), None, _lazy("wav", "write")),
-    TEXT,
+PROJECT = Format("SongStudio song", (".song",), _lazy("project", "read"), _lazy("project", "write"))
+MIDI = Format("MIDI", (".mid", ".midi"), _read_midi, _lazy("midi.writer", "write"))
+KARAOKE = Format("Karaoke MIDI", (".kar",), _read_midi, _lazy("midi.writer", "write_karaoke"))
+MUSICXML = Format("MusicXML", (".musicxml", ".xml"), _read_score, _lazy("musicxml.writer", "write"))
+MXL = Format("Compressed MusicXML", (".mxl",), _read_score, _lazy("musicxml.writer", "write_mxl"))
+PDF = Format("PDF lead sheet", (".pdf",), None, _lazy("pdf", "write"))
+WAV = Format("WAV audio", (".wav",), None, _lazy("wav", "write"))
+TEXT = Format("Plain text", (".txt",), _lazy("plain", "read"), _lazy("plain", "write"))
+CHORDPRO = Format(
+    "ChordPro",
+    (".cho", ".chordpro", ".chopro", ".crd", ".pro"),
+    _lazy("chordpro.reader", "read"),
+    _lazy("chordpro.writer", "write"),
 )
+LRC = Format("LRC timed lyrics", (".lrc",), _lazy("lrc", "read"), _lazy("lrc", "write"))
+
+FORMATS = (PROJECT, MIDI, KARAOKE, MUSICXML, MXL, PDF, WAV, TEXT, CHORDPRO, LRC)
+
+
+def by_extension(name: str) -> Format | None:
+    suffix = PurePath(name).suffix.lower()
+    return next((row for row in FORMATS if suffix in row.extensions), None)

@@ -4,12 +4,12 @@ import io
 import wave
 
 from songstudio.formats.contract import ExportOptions, Written
+from songstudio.formats.notices import require_melody
 from songstudio.song import Song, SongError
 
 
 def write(song: Song, options: ExportOptions) -> Written:
-    if not song.notes:
-        raise SongError("The song has no melody yet. Write one first.")
+    require_melody(song)
     if options.render is None:
         raise SongError("WAV needs something to make the sound. Set ExportOptions.render.")
     samples, rate_hz = options.render(song)

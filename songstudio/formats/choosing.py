@@ -1,0 +1,102 @@
+"""Finding the sung line among a file's parts, and making one voice of it."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from songstudio.formats.escaping import one_line
+from songstudio.formats.notices import counted
+from songstudio.song import SongError
+
+_NAME_SCORES = (
+    (re.compile(r"back|harmon|counter|bass|chord|pad\b|accomp|piano|guitar|arp", re.I), -1.0),
+    (re.compile(r"melod|vocal|voice|vox|voc\b|sing|tune|canto|gesang|メロ|ボーカル", re.I), 3.0),
+    (re.compile(r"lead|solo|sopran", re.I), 1.5),
+)
+_SUNG_PITCHES = range(53, 85)
+_TOGETHER_TICKS = 24  # the notes of a chord are never struck quite at once
+
+
+class Played(NamedTuple):
+    start_tick: int
+    end_tick: int
+    pitch: int
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """`lyric_fit` runs from 0 to 1, where the words and the notes match one for one."""
+
+    name: str
+    notes: Sequence[Played]
+    lyric_fit: float
+
+
+class Choice(NamedTuple):
+    position: int
+    names: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return self.names[self.position]
+
+    def notices(self) -> Iterator[str]:
+        if others := len(self.names) - 1:
+            yield (
+                f"The tune is from “{self.name}” (track {self.position + 1} of {len(self.names)}); "
+                f"{counted(others, 'other track')} left out."
+            )
+
+
+def choose(candidates: Sequence[Candidate], wanted: str | None) -> Choice:
+    """`wanted` is a name or a number, counted from 1."""
+    given = [one_line(c.name)[:60] or f"Track {n}" for n, c in enumerate(candidates, 1)]
+    uses = Counter(name.casefold() for name in given)
+    names = tuple(
+        f"{name} ({n})" if uses[name.casefold()] > 1 else name for n, name in enumerate(given, 1)
+    )
+    if wanted is None:
+        most = max(len({note.start_tick for note in c.notes}) for c in candidates)
+        scores = [_score(candidate, most) for candidate in candidates]
+        return Choice(scores.index(max(scores)), names)
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    for labels in ([name.casefold() for name in names], numbers):
+        if (label := wanted.strip().casefold()) in labels:
+            return Choice(labels.index(label), names)
+    listed = ", ".join(f"{number} {name}" for number, name in enumerate(names[:32], 1))
+    raise SongError(f"It has no track {wanted!r} with a tune. Choose one of: {listed}.")
+
+
+def _score(candidate: Candidate, most_onsets: int) -> float:
+    notes = candidate.notes
+    tune = one_voice(notes)
+    by_name = next((score for sign, score in _NAME_SCORES if sign.search(candidate.name)), 0.0)
+    singable = sum(note.pitch in _SUNG_PITCHES for note in tune) / len(tune)
+    height = sum(min(note.pitch, 76) for note in tune) / len(tune) / 24
+    alone = len(tune) / len(notes)
+    presence = min(1.0, 2 * len(tune) / most_onsets)
+    variety = min(1.0, len({note.pitch for note in tune}) / 6)
+    return 12 * candidate.lyric_fit + by_name + height + alone + 2 * (singable + presence + variety)
+
+
+def one_voice(notes: Iterable[Played], keep_ticks: Container[int] = ()) -> list[Played]:
+    """The top line: each note ends where the next begins.
+
+    A note that sounds wholly under a held one is accompaniment, unless it starts in `keep_ticks`.
+    """
+    tune: list[Played] = []
+    for note in sorted(notes):
+        if tune and note.start_tick < (last := tune[-1]).end_tick:
+            lead_ticks = note.start_tick - last.start_tick
+            if lead_ticks <= _TOGETHER_TICKS:
+                if note.pitch >= last.pitch:
+                    tune[-1] = note._replace(start_tick=last.start_tick)
+                continue
+            covered = note.pitch < last.pitch and note.end_tick <= last.end_tick + _TOGETHER_TICKS
+            if covered and note.start_tick not in keep_ticks:
+                continue
+            tune[-1] = last._replace(end_tick=note.start_tick)
+        tune.append(note)
+    return tune

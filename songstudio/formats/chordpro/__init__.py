@@ -1,0 +1,1 @@
+"""Chord sheets: words with chords over them, but no tune."""

@@ -1,0 +1,27 @@
+"""How large a song file may be. Each limit is far above any real song."""
+
+from songstudio.song import MAX_TICK, TICKS_PER_QUARTER, SongError
+
+MAX_FILE_BYTES = 32_000_000  # also what an archive may unpack to
+MAX_MIDI_BYTES = 4_000_000
+MAX_TEXT_BYTES = 1_000_000
+MAX_NOTES = 50_000
+MAX_BARS = 10_000
+
+
+def require_size(size_bytes: int, limit_bytes: int) -> None:
+    if size_bytes > limit_bytes:
+        raise SongError(
+            f"It holds over {limit_bytes // 1_000_000} MB, the limit for its kind of file. "
+            "Export just the song."
+        )
+
+
+def require_length(end_tick: float = 0, note_count: int = 0, bar_count: int = 0) -> None:
+    for amount, limit, unit in (
+        (end_tick / TICKS_PER_QUARTER, MAX_TICK // TICKS_PER_QUARTER, "beats"),
+        (note_count, MAX_NOTES, "notes"),
+        (bar_count, MAX_BARS, "bars"),
+    ):
+        if amount > limit:
+            raise SongError(f"It runs past the limit of {limit:,} {unit}. Cut it down to one song.")

@@ -1,0 +1,131 @@
+"""A MIDI file's bytes as notes and meta events, at 480 ticks a quarter.
+
+mido writes our files but does not read them: it loses the time of any meta event that it does not
+know, which moves every later note, and gives up on a bad key signature or a RIFF wrapper.
+"""
+
+import struct
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from songstudio.formats.choosing import Played
+from songstudio.formats.limits import MAX_MIDI_BYTES, require_length, require_size
+from songstudio.song import DRUM_CHANNEL, MAX_TICK, TICKS_PER_QUARTER, SongError
+
+# Sequencer-specific events of ours start with 0x7D, the maker's ID for non-commercial use.
+OUTLINE_TAG = b"\x7dSongStudio outline "
+CHORD_TAG = b"\x7dSongStudio chord "
+_CUT_OFF = "It is cut off before its end. Download or export it again."
+_DAMAGED = "Its MIDI data is damaged. Download or export it again."
+
+
+class Meta(IntEnum):
+    TEXT = 0x01
+    NAME = 0x03
+    LYRIC = 0x05
+    MARKER = 0x06
+    END = 0x2F
+    TEMPO = 0x51
+    METER = 0x58
+    KEY = 0x59
+    PRIVATE = 0x7F
+
+
+Event = tuple[int, bytes]
+
+
+@dataclass(slots=True)
+class Track:
+    """`notes` are by channel, without the drums. `metas` are ticks and data, by kind."""
+
+    notes: defaultdict[int, list[Played]] = field(default_factory=lambda: defaultdict(list))
+    metas: defaultdict[int, list[Event]] = field(default_factory=lambda: defaultdict(list))
+    has_drums: bool = False
+
+
+def parse(data: bytes) -> list[Track]:
+    require_size(len(data), MAX_MIDI_BYTES)
+    start = data.find(b"MThd")  # past any RIFF wrapper
+    if start < 0 or len(data) < start + 14:
+        raise SongError(_CUT_OFF)
+    size, kind, count, division = struct.unpack_from(">LHHh", data, start + 4)
+    if kind > 1 and count > 1:
+        raise SongError("It is a MIDI file of type 2, which holds several songs. Export type 1.")
+    # A negative division counts frames of film, not beats: read those at 120 a minute.
+    resolution = division if division > 0 else -(division >> 8) * (division & 0xFF) / 2
+    if not resolution:
+        raise SongError(_DAMAGED)
+    try:
+        tracks = [
+            _track(chunk, TICKS_PER_QUARTER / resolution)
+            for chunk in _chunks(data, start + 8 + size, count)
+        ]
+    except IndexError:
+        raise SongError(_DAMAGED) from None
+    for track in tracks if division < 0 else ():
+        track.metas[Meta.TEMPO].clear()
+    return tracks
+
+
+def _chunks(data: bytes, at: int, count: int) -> Iterator[bytes]:
+    while count:
+        stop = at + 8 + int.from_bytes(data[at + 4 : at + 8])
+        if stop > len(data):
+            raise SongError(_CUT_OFF)
+        if data[at : at + 4] == b"MTrk":
+            yield data[at + 8 : stop]
+            count -= 1
+        at = stop
+
+
+def _number(data: bytes, at: int) -> tuple[int, int]:
+    """A variable-length number, and the position after it."""
+    value = 0
+    for i in range(at, at + 4):
+        value = value << 7 | data[i] & 0x7F
+        if data[i] < 0x80:
+            return value, i + 1
+    raise SongError(_DAMAGED)
+
+
+def _track(data: bytes, scale: float) -> Track:
+    track = Track()
+    sounding: defaultdict[tuple[int, int], deque[int]] = defaultdict(deque)
+    at = time = status = 0
+    while at < len(data):
+        delta, at = _number(data, at)
+        time += delta
+        tick = round(time * scale)
+        if (first := data[at]) in (0xFF, 0xF0, 0xF7):
+            kind = data[at + 1] if first == 0xFF else None
+            if kind == Meta.END:
+                break
+            size, at = _number(data, at + 1 + (first == 0xFF))
+            if at + size > len(data):
+                raise SongError(_DAMAGED)
+            if kind is not None and tick <= MAX_TICK:
+                track.metas[kind].append((tick, data[at : at + size]))
+            at += size
+            continue
+        if first >= 0x80:
+            status, at = first, at + 1
+        if not 0x80 <= status < 0xF0:
+            raise SongError(_DAMAGED)
+        if status < 0xA0:
+            channel, pitch = status & 0x0F, data[at] & 0x7F
+            starts = sounding[channel, pitch]
+            if channel == DRUM_CHANNEL:
+                track.has_drums = True
+            elif status >= 0x90 and data[at + 1]:
+                starts.append(tick)
+            elif starts:
+                start = starts.popleft()
+                track.notes[channel].append(Played(start, max(tick, start + 1), pitch))
+        at += 1 if 0xC0 <= status < 0xE0 else 2
+    for (channel, pitch), starts in sounding.items():
+        for start in starts:  # never released
+            track.notes[channel].append(Played(start, start + TICKS_PER_QUARTER, pitch))
+    require_length(max((n.end_tick for notes in track.notes.values() for n in notes), default=0))
+    return track

@@ -1,0 +1,1 @@
+"""MusicXML lead sheets, plain or compressed."""

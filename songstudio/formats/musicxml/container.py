@@ -1,0 +1,73 @@
+"""Getting at the score: the zip around it, and the XML itself."""
+
+import io
+import re
+import zipfile
+import zlib
+from html import unescape
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from songstudio.formats.limits import MAX_FILE_BYTES, require_size
+from songstudio.song import SongError
+
+OUTLINE_FIELD = "songstudio-outline"
+_INDEX = "META-INF/container.xml"
+_MEDIA_TYPE = "application/vnd.recordare.musicxml"
+
+
+def load(data: bytes) -> Element:
+    try:
+        score = fromstring(_unzip(data) if data.startswith(b"PK") else data)
+    except DefusedXmlException:
+        raise SongError("It declares XML entities, which are not safe. Export it again.") from None
+    except (ParseError, ValueError, LookupError) as error:
+        raise SongError(f"Its XML is cut off or damaged ({error}). Export it again.") from None
+    if score.tag not in ("score-partwise", "score-timewise"):
+        raise SongError("It is XML, but not a MusicXML score. Export the song as MusicXML.")
+    return score
+
+
+def _unzip(data: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            names = archive.namelist()
+            # Real indexes are sometimes ill-formed, so this looks for the name without parsing.
+            index = _member(archive, _INDEX).decode(errors="replace") if _INDEX in names else ""
+            listed = re.search(r"""full-path=(["'])(.{1,255}?)\1[\s/>]""", index)
+            scores = [name for name in names if listed and name == unescape(listed[2])]
+            scores += [n for n in names if re.fullmatch(r"(?!META-INF)[^/]*\.(music)?xml", n)]
+            if not scores or "[Content_Types].xml" in names:
+                raise SongError(
+                    "It is an archive or a document with no MusicXML score in it. "
+                    "Export a score as MusicXML, or save lyrics as plain text."
+                )
+            return _member(archive, scores[0])
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        raise SongError("Its archive is cut off, damaged or locked. Export it again.") from None
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    info = archive.getinfo(name)
+    require_size(info.file_size, MAX_FILE_BYTES)
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile  # the format allows no other, and others unpack without bound
+    with archive.open(info) as member:
+        return member.read(MAX_FILE_BYTES)
+
+
+def pack(score: bytes) -> bytes:
+    index = (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<container><rootfiles>'
+        f'<rootfile full-path="score.musicxml" media-type="{_MEDIA_TYPE}+xml"/>'
+        "</rootfiles></container>\n"
+    )
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        # A bare ZipInfo has a fixed date, so one song always gives the same bytes.
+        archive.writestr(zipfile.ZipInfo("mimetype"), _MEDIA_TYPE)
+        archive.writestr(zipfile.ZipInfo(_INDEX), index, zipfile.ZIP_DEFLATED)
+        archive.writestr(zipfile.ZipInfo("score.musicxml"), score, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,149 @@
+"""Songs as MusicXML lead sheets: one staff, with words, chords and section names."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from statistics import median
+from xml.etree.ElementTree import Element, indent, tostring
+
+from songstudio.formats import outline
+from songstudio.formats.contract import ExportOptions, Written
+from songstudio.formats.escaping import one_line
+from songstudio.formats.grid import writable_meters
+from songstudio.formats.limits import MAX_BARS, require_length
+from songstudio.formats.musicxml.container import OUTLINE_FIELD, pack
+from songstudio.formats.musicxml.harmony import harmony_element
+from songstudio.formats.musicxml.notes_out import NoteWriter, add
+from songstudio.formats.musicxml.rhythm import TYPES, Speller
+from songstudio.formats.notices import require_melody, unsung
+from songstudio.formats.underlay import section_starts
+from songstudio.song import MAX_TICK, TICKS_PER_QUARTER, Meter, Note, Song, Tempo, bars, meter_at
+
+_PROLOGUE = (
+    '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE score-partwise PUBLIC '
+    '"-//Recordare//DTD MusicXML 3.1 Partwise//EN" "http://www.musicxml.org/dtds/partwise.dtd">\n'
+)
+
+
+def write(song: Song, options: ExportOptions) -> Written:
+    score = lead_sheet(song)
+    indent(score, " ")
+    text = _PROLOGUE + tostring(score, "unicode") + "\n"
+    return Written(text.encode(), tuple(unsung(song, "will not show in other programs")))
+
+
+def write_mxl(song: Song, options: ExportOptions) -> Written:
+    data, notices = write(song, options)
+    return Written(pack(data), notices)
+
+
+def lead_sheet(song: Song) -> Element:
+    require_melody(song)
+    score = Element("score-partwise", version="3.1")
+    if title := one_line(song.title):
+        add(add(score, "work"), "work-title", title)
+    about = add(score, "identification")
+    add(add(about, "encoding"), "software", "SongStudio")
+    fields = add(about, "miscellaneous")
+    add(fields, "miscellaneous-field", outline.describe(song), name=OUTLINE_FIELD)
+    listed = add(add(score, "part-list"), "score-part", id="P1")
+    add(listed, "part-name", "Voice").set("print-object", "no")
+    part = add(score, "part", id="P1")
+    part.extend(_measures(song))
+    add(add(part[-1], "barline", location="right"), "bar-style", "light-heavy")
+    return score
+
+
+def _measures(song: Song) -> Iterator[Element]:
+    meters = writable_meters(song.meters)
+    speller = Speller(song.notes, meters)
+    notes = NoteWriter(song, speller.notes)
+    marks = deque(sorted(_marks(song, speller.notes), key=lambda mark: mark[0]))
+    end_tick = max([speller.notes[-1].end_tick, *(chord.start_tick + 1 for chord in song.chords)])
+    # One bar more than are needed, for its start is where the last one ends.
+    starts = pairwise(islice(bars(meters, 2 * MAX_TICK), MAX_BARS + 2))
+    for number, ((tick, meter), (stop, _)) in enumerate(starts, 1):
+        if tick >= end_tick:
+            return
+        require_length(bar_count=number)
+        measure = Element("measure", number=str(number))
+        if tick == meter.start_tick:
+            measure.append(_attributes(song, meter))
+        notes.begin_bar()
+        values = speller.bar(range(tick, stop), meter)
+        placed = [(value.start_tick, value.end_tick, notes.element(value)) for value in values]
+        for start, end, element in placed or [(tick, stop, _bar_rest(stop - tick))]:
+            while marks and marks[0][0] < end:
+                mark_tick, mark = marks.popleft()
+                _set_offset(mark, mark_tick - start)
+                measure.append(mark)
+            measure.append(element)
+        yield measure
+
+
+def _attributes(song: Song, meter: Meter) -> Element:
+    attributes = Element("attributes")
+    if meter.start_tick == 0:
+        add(attributes, "divisions", TICKS_PER_QUARTER)
+        if song.key:
+            key = add(attributes, "key")
+            add(key, "fifths", song.key.sharps)
+            add(key, "mode", "minor" if song.key.minor else "major")
+    time = add(attributes, "time")
+    add(time, "beats", meter.numerator)
+    add(time, "beat-type", meter.denominator)
+    if meter.start_tick == 0:
+        middle = median(note.pitch for note in song.notes)
+        clef = add(attributes, "clef")
+        add(clef, "sign", "F" if middle < 53 else "G")
+        add(clef, "line", 4 if middle < 53 else 2)
+        if 53 <= middle < 61:
+            add(clef, "clef-octave-change", -1)  # a tenor's
+    return attributes
+
+
+def _bar_rest(length_ticks: int) -> Element:
+    note = Element("note")
+    add(note, "rest", measure="yes")
+    add(note, "duration", length_ticks)
+    add(note, "voice", 1)
+    return note
+
+
+def _marks(song: Song, written: Sequence[Note]) -> Iterator[tuple[int, Element]]:
+    """What stands above the staff, by tick."""
+    shown_bpm = 0.0
+    for tempo in song.tempos:
+        # A ritardando is dozens of small changes: all are played, but only a leap is printed.
+        shown = abs(tempo.bpm - shown_bpm) > 0.1 * shown_bpm
+        yield tempo.start_tick, _tempo(tempo, meter_at(song.meters, tempo.start_tick), shown)
+        shown_bpm = tempo.bpm
+    for note, name in section_starts(song):
+        direction = Element("direction", placement="above")
+        add(add(direction, "direction-type"), "rehearsal", one_line(name))
+        yield written[note].start_tick, direction
+    for chord in song.chords:
+        yield chord.start_tick, harmony_element(chord.symbol)
+
+
+def _tempo(tempo: Tempo, meter: Meter, shown: bool) -> Element:
+    direction = Element("direction", placement="above")
+    kind = add(direction, "direction-type")
+    if shown:
+        dotted = meter.compound and meter.denominator == 8
+        mark = add(kind, "metronome")
+        add(mark, "beat-unit", TYPES[TICKS_PER_QUARTER])
+        if dotted:
+            add(mark, "beat-unit-dot")
+        add(mark, "per-minute", round(tempo.bpm / (1.5 if dotted else 1)))
+    else:
+        add(kind, "words")
+    add(direction, "sound", tempo=f"{tempo.bpm:.8g}")
+    return direction
+
+
+def _set_offset(mark: Element, offset_ticks: int) -> None:
+    if offset_ticks:
+        offset = Element("offset", sound="yes")
+        offset.text = str(offset_ticks)
+        mark.insert(len(mark) - (mark[-1].tag == "sound"), offset)

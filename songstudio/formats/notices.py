@@ -1,0 +1,45 @@
+"""Wording that several formats share when they tell the writer what did not fit."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from songstudio.song import Song, SongError
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun. "(s)" marks where the plural's s goes, if not at the end."""
+    noun = noun if "(s)" in noun else noun + "(s)"
+    return f"{count} {noun.replace('(s)', '' if count == 1 else 's')}"
+
+
+def left_out(counts: Mapping[str, int]) -> Iterator[str]:
+    if things := [counted(count, noun) for noun, count in counts.items() if count]:
+        yield f"Left out: {', '.join(things)}."
+
+
+def quoted(texts: Iterable[str], most: int = 3) -> str:
+    """The first few of some texts from a file, made safe for one line of a message."""
+    distinct = list(dict.fromkeys(" ".join(text.split()) for text in texts))
+    shown = [f"“{text if len(text) <= 60 else text[:60] + '…'}”" for text in distinct[:most]]
+    more = f" and {len(distinct) - most} more" * (len(distinct) > most)
+    return "".join(filter(str.isprintable, ", ".join(shown))) + more
+
+
+def unsung(song: Song, fate: str) -> Iterator[str]:
+    if count := sum(not s.link for line in song.lines for s in line.syllables):
+        yield f"{counted(count, 'syllable')} without a note {fate}."
+
+
+def require_melody(song: Song) -> None:
+    if not song.notes:
+        raise SongError("The song has no melody yet. Write one first, or save it as .song or .txt.")
+
+
+def require_words(song: Song) -> None:
+    if not any(line.words for line in song.lines):
+        raise SongError("The song has no words yet. Write some first, or save it as .song or .mid.")
+
+
+def without_tune(song: Song) -> tuple[str, ...]:
+    return ("This format has no place for the melody. Save as .song to keep it.",) * bool(
+        song.notes
+    )

@@ -1,0 +1,86 @@
+"""A lead sheet to print: Verovio engraves our MusicXML as SVG, and Typst binds it as a PDF."""
+
+import json
+import re
+from importlib.resources import files
+from xml.etree.ElementTree import tostring
+
+import typst
+import verovio
+
+from songstudio.formats.contract import ExportOptions, Written
+from songstudio.formats.escaping import one_line
+from songstudio.formats.musicxml.writer import lead_sheet
+from songstudio.formats.notices import unsung
+from songstudio.song import Song, SongError
+
+_MAX_BARS = 2_000
+_FONT = "Libertinus Serif"  # Typst carries it, so a page looks the same on every machine
+# In tenths of a millimetre before scaling: what A4 and US Letter both have room for.
+_ENGRAVING = {
+    "pageWidth": 2250,
+    "pageHeight": 2950,
+    "pageMarginLeft": 20,
+    "pageMarginRight": 20,
+    "adjustPageHeight": True,
+    "header": "none",
+    "footer": "none",
+    "svgViewBox": True,
+    "smuflTextFont": "none",
+    "spacingSystem": 8,
+    "lyricWordSpace": 2.0,
+    "xmlIdSeed": 1,
+}
+# Verovio sets these in a music font that SVG cannot carry to Typst.
+_SIGNS = str.maketrans(
+    {"\uea64": "♭", "\uea65": "♮", "\uea66": "♯", "\ue260": "♭", "\ue261": "♮", "\ue262": "♯"}
+    | {"\ueca5": "♩", "\uecb7": ".", "\ue551": "‿"}
+)
+# The song's text reaches Typst only as data, never as markup.
+_BINDING = b"""
+#let song = json(bytes(sys.inputs.song))
+#set document(title: song.title, date: none)
+#set page(paper: "a4", margin: (x: 15mm, top: 15mm, bottom: 22mm), footer: context {
+  if counter(page).final().first() > 1 { align(center, counter(page).display()) }
+})
+#align(center, text(20pt, song.title))
+#for page in song.pages { image(bytes(page), width: 100%) }
+#if song.unsung.len() > 0 {
+  emph[Words without a full melody]
+  par(song.unsung.join(linebreak()))
+}
+"""
+
+
+def write(song: Song, options: ExportOptions) -> Written:
+    content = {
+        "title": one_line(song.title),
+        "pages": _engrave(song),
+        "unsung": [one_line(line.text) for line in song.lines if line.words and not line.sung],
+    }
+    text = json.dumps(content, ensure_ascii=False)
+    # Searching the machine's fonts is slow, and only other scripts need them.
+    latin = not re.search("[^\0-\u052f\u2000-\u206f♭♮♯♩]", text)
+    try:
+        data = typst.compile(_BINDING, sys_inputs={"song": text}, ignore_system_fonts=latin)
+    except typst.TypstError as error:
+        raise SongError("The page could not be drawn. Export MusicXML and print that.") from error
+    return Written(data, tuple(unsung(song, "stand only in the text under the music")))
+
+
+def _engrave(song: Song) -> list[str]:
+    score = lead_sheet(song)
+    if len(score.findall("part/measure")) > _MAX_BARS:
+        raise SongError(f"It runs past the limit of {_MAX_BARS:,} bars for a PDF. Export MusicXML.")
+    verovio.enableLog(verovio.LOG_OFF)
+    engraver = verovio.toolkit(False)
+    # The default path is set for the importing thread only.
+    engraver.setResourcePath(str(files("verovio") / "data"))
+    engraver.setOptions(_ENGRAVING)
+    if not engraver.loadData(tostring(score, "unicode")):
+        raise SongError("The score could not be engraved. Export MusicXML and print that.")
+    pages = (engraver.renderToSVG(page + 1) for page in range(engraver.getPageCount()))
+    return [
+        re.sub('font-family="[^"]*"', f'font-family="{_FONT}"', page).translate(_SIGNS)
+        for page in pages
+    ]

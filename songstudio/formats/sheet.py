@@ -1,0 +1,73 @@
+"""Building a song's sections row by row, for the text formats that mark their own structure."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from songstudio.song import Line, Section, Song, SongError
+from songstudio.text import SectionKind, parse_line, section_kind
+
+MAX_LINES = 2_000
+MAX_LINE_CHARACTERS = 1_000
+
+
+class Sheet:
+    def __init__(self, rows: Sequence[str]) -> None:
+        self.row_number = 0
+        self._sections: list[tuple[str, list[Line]]] = [("", [])]
+        self._line_count = 0
+        self._blanks = 0
+        # Some editors and web pages put a blank row after every row.
+        filled = [number for number, row in enumerate(rows) if row.strip()]
+        self._spacing = min((after - before for before, after in pairwise(filled)), default=1)
+        if any(len(row) > MAX_LINE_CHARACTERS for row in rows):
+            raise SongError(f"A line has over {MAX_LINE_CHARACTERS:,} characters. Break it up.")
+
+    @property
+    def between_sections(self) -> bool:
+        return not self._sections[-1][1]
+
+    def begin(self, name: str) -> None:
+        """A heading with no words under it calls back the section of that name."""
+        self._blanks = 0
+        current, lines = self._sections[-1]
+        if current and not lines and section_kind(current) is not section_kind(name):
+            self._call_back(current)
+        if self.between_sections:
+            self._sections.pop()
+        self._sections.append((name, []))
+
+    def blank(self) -> None:
+        self._blanks += 1
+        if self._blanks >= self._spacing and not self.between_sections:
+            self.begin("")
+
+    def repeat(self, name: str) -> None:
+        self.begin(name)
+        self._call_back("Chorus")
+        self.begin("")
+
+    def parse(self, text: str) -> Line:
+        try:
+            return Line(parse_line(text))
+        except SongError as error:
+            raise SongError(f"Line {self.row_number}: {error}") from None
+
+    def add(self, line: Line) -> None:
+        self._blanks = 0
+        self._line_count += 1
+        if self._line_count > MAX_LINES:
+            raise SongError(f"It has over {MAX_LINES:,} lines. Split it into several songs.")
+        self._sections[-1][1].append(line)
+
+    def song(self) -> Song:
+        self.begin("")
+        if not self._line_count:
+            raise SongError("It has no words. Choose a file with at least one line of lyrics.")
+        return Song(tuple(Section(name, tuple(lines)) for name, lines in self._sections if lines))
+
+    def _call_back(self, name: str) -> None:
+        if section_kind(name) is SectionKind.CHORUS:
+            earlier = reversed(self._sections[:-1])
+            choruses = (ls for n, ls in earlier if section_kind(n) is SectionKind.CHORUS)
+            for line in next(choruses, []):
+                self.add(line)

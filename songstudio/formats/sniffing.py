@@ -1,0 +1,55 @@
+"""Telling a file's format from what is in it, since names can be wrong or missing."""
+
+import re
+from pathlib import PurePath
+
+from songstudio.formats import table
+from songstudio.formats.table import Format
+from songstudio.song import SongError
+
+_SONG_SIGNS = (
+    (rb"MThd|RIFF....RMID", table.MIDI),
+    (rb"PK\x03\x04", table.MXL),
+    (rb"\s*<[?!s].*<score-(?:part|time)wise|\s*<score-(?:part|time)wise", table.MUSICXML),
+    (rb'\s*\{\s*".*"format"\s*:\s*"songstudio"|\s*\{\s*"format"\s*:\s*"songstudio"', table.PROJECT),
+)
+_AUDIO = "audio, and SongStudio cannot take a tune from sound. Export MIDI or MusicXML instead"
+_OTHER_SIGNS = (
+    (rb"RIFF....WAVE|FORM....AIF|ID3[\x02-\x04]|OggS|fLaC|\xff\xfb|....ftyp[M3a-z]", _AUDIO),
+    (rb"%PDF-", "a PDF. Open the MusicXML or MIDI that it was made from, or paste its words"),
+    (rb"\{\\rtf|\xd0\xcf\x11\xe0", "a word processor's document. Save it as plain text"),
+    (rb"(?i)\s*<(?:!doctype html|html)", "a web page. Copy the words from it and paste them"),
+)
+_LRC_SIGN = re.compile(rb"(?:^|[\r\n]) *\[\d+:\d\d[\d.:,]*\] *[^\s]")
+_CHORDPRO_SIGN = re.compile(
+    rb"(?i:\{ *(?:(?:title|t|key|artist|comment|c) *:|start_of_|so[cv] *\}))"
+    rb"|\[[A-G][#b]?(?:m|maj|dim|sus|add)?\d*(?:/[A-G][#b]?)?\] ?[A-Za-z]"
+)
+_TEXTS = (table.TEXT, table.CHORDPRO, table.LRC)
+
+
+def identify(data: bytes, name: str) -> tuple[Format, tuple[str, ...]]:
+    """The format to read with, and a notice if the name says otherwise."""
+    # Without its byte-order mark and zeros, the ASCII in UTF-16 reads as it does in UTF-8.
+    head = data[:8192]
+    narrow = re.sub(rb"^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)", b"", head.replace(b"\0", b""))
+    if not narrow.strip() and len(data) == len(head):
+        raise SongError("It is empty. Choose a file with lyrics or a tune in it.")
+    named = table.by_extension(name)
+    suffix = PurePath(name).suffix
+    for sign, found in _SONG_SIGNS:
+        if re.match(sign, head, re.DOTALL) or re.match(sign, narrow, re.DOTALL):
+            alike = named in (None, found) or (named, found) == (table.KARAOKE, table.MIDI)
+            return found, () if alike else (f"It is named {suffix}, but opened as {found.name}.",)
+    for sign, what in _OTHER_SIGNS:
+        if re.match(sign, head, re.DOTALL):
+            raise SongError(f"It is {what}.")
+    if named in (table.PROJECT, table.MUSICXML) and narrow.lstrip()[:1] in (b"{", b"<"):
+        return named, ()  # its reader can say more of what is wrong
+    if named and named not in _TEXTS:
+        raise SongError(f"It is named {suffix} but is not {named.name}. Check its name and source.")
+    if _LRC_SIGN.search(narrow):
+        return table.LRC, ()
+    if named is table.CHORDPRO or _CHORDPRO_SIGN.search(narrow):
+        return table.CHORDPRO, ()
+    return table.TEXT, ()

@@ -1,0 +1,80 @@
+"""Syllables under notes, as a flat list: how MIDI and MusicXML both see lyrics."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+from songstudio.song import Line, Link, Note, Song, Word
+from songstudio.text import word_from_syllables
+
+
+class Break(IntEnum):
+    NONE = 0
+    LINE = 1
+    SECTION = 2
+
+
+@dataclass(slots=True)
+class Sung:
+    """A syllable. `notes` are indices into the whole tune, and empty if it has none."""
+
+    text: str
+    ends_word: bool = True
+    notes: range = range(0)
+    opens: Break = Break.NONE
+    section_name: str = ""
+
+    def hold_through(self, note: int) -> None:
+        if self.notes and note >= self.notes.stop:
+            self.notes = range(self.notes.start, note + 1)
+
+
+def flatten(song: Song) -> list[Sung]:
+    """The syllables that have notes."""
+    flat: list[Sung] = []
+    base = 0
+    for section in song.sections:
+        opens = Break.SECTION
+        for line in section.lines:
+            opens = max(opens, Break.LINE)
+            for word in line.words:
+                for syllable in word.syllables:
+                    if link := syllable.link:
+                        notes = range(base + link.notes.start, base + link.notes.stop)
+                        flat.append(Sung(syllable.text, False, notes, opens))
+                        opens = Break.NONE
+                if flat:
+                    flat[-1].ends_word = True
+            base += len(line.notes)
+    return flat
+
+
+def section_starts(song: Song) -> Iterator[tuple[int, str]]:
+    """The first note and the name of each named section that has notes."""
+    base = 0
+    for section in song.sections:
+        count = sum(len(line.notes) for line in section.lines)
+        if count and section.name.strip():
+            yield base, section.name
+        base += count
+
+
+def split_words(syllables: Sequence[Sung]) -> Iterator[list[Sung]]:
+    start = 0
+    for stop, syllable in enumerate(syllables, 1):
+        if syllable.ends_word or stop == len(syllables):
+            yield list(syllables[start:stop])
+            start = stop
+
+
+def make_line(syllables: Sequence[Sung], tune: Sequence[Note], span: range) -> Line:
+    """The line that has these syllables, and the notes of the tune that are in `span`."""
+    words = []
+    for pieces in split_words(syllables):
+        word = word_from_syllables([piece.text for piece in pieces])
+        linked = (
+            replace(s, link=Link(p.notes.start - span.start, len(p.notes)) if p.notes else None)
+            for s, p in zip(word.syllables, pieces, strict=True)
+        )
+        words.append(Word(word.text, tuple(linked)))
+    return Line(tuple(words), tuple(tune[span.start : span.stop]))
