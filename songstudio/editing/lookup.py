@@ -98,3 +98,12 @@ def misfit(line: Line) -> int:
     links = [syllable.link for syllable in line.syllables]
     sung = {position for link in links if link for position in link.notes}
     return links.count(None) or len(sung) - len(line.notes)
+
+
+def bar_number(song: Song, tick: int) -> int:
+    """Counted from 1."""
+    stops = [meter.start_tick for meter in song.meters[1:]] + [tick + 1]
+    return sum(
+        len(range(meter.start_tick, min(stop, tick + 1), meter.bar_ticks))
+        for meter, stop in zip(song.meters, stops, strict=True)
+    )

@@ -1,0 +1,103 @@
+"""What the window and the engine's process say to each other. Safe to import without torch."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO, Any
+
+from songstudio.engine.options import Direction, MelodyOptions
+from songstudio.song import Song, SongError
+
+
+@dataclass(frozen=True)
+class Write:
+    """Answered by drafts. `finish` lines keep the notes that they have, and are continued."""
+
+    song: Song
+    options: MelodyOptions
+    lines: tuple[int, ...]
+    finish: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Takes:
+    """Answered by one song for each take."""
+
+    song: Song
+    options: MelodyOptions
+    lines: tuple[int, ...] | None
+    count: int
+
+
+@dataclass(frozen=True)
+class Harmonize:
+    song: Song
+
+
+@dataclass(frozen=True)
+class Align:
+    song: Song
+    lines: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Fit:
+    tune: Song
+    lyrics: Song
+    split_notes: bool
+
+
+@dataclass(frozen=True)
+class Attend:
+    """Answered by one list of `LineAttention`."""
+
+    song: Song
+    direction: Direction
+    lines: tuple[int, ...] | None
+
+
+Task = Write | Takes | Harmonize | Align | Fit | Attend
+
+
+@dataclass(frozen=True)
+class Request:
+    id: int
+    task: Task
+
+
+@dataclass(frozen=True)
+class Cancel:
+    id: int
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """The engine is ready or, with an error, cannot be."""
+
+    error: SongError | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    id: int
+    value: Any
+
+
+@dataclass(frozen=True)
+class Finished:
+    id: int
+    error: SongError | None = None
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Iterator[Any]:
+    """Messages until the pipe closes. Both ends are our own processes, so pickle is safe."""
+    while True:
+        try:
+            yield pickle.load(pipe)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            return

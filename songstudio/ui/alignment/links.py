@@ -1,0 +1,246 @@
+"""A line's syllables against its notes. Drag a syllable to another note, or its end to hold it."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from songstudio.editing import links
+from songstudio.editing.lookup import syllable_labels
+from songstudio.editing.notes import Edited
+from songstudio.song import Line, pitch_name
+from songstudio.ui.alignment.layout import LinkLayout
+from songstudio.ui.icons import draw_icon
+from songstudio.ui.session import Session
+from songstudio.ui.theme import colours, faded
+from songstudio.ui.transport import Transport
+
+_EDGE_PX = 7
+
+
+@dataclass
+class _Drag:
+    number: int
+    index: int
+    by_end: bool
+    start_x: float
+    result: Edited | None = None
+
+
+class LinkView(QWidget):
+    def __init__(self, session: Session, transport: Transport, scroller: QScrollArea) -> None:
+        super().__init__(accessibleName="Syllables and their notes", mouseTracking=True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._session, self._transport, self._scroller = session, transport, scroller
+        self._drag: _Drag | None = None
+        self._playing_line: int | None = None
+        session.shown_changed.connect(self._refresh)
+        session.selection_changed.connect(self._stop_following)
+        session.changed.connect(self.cancel_gesture)
+        transport.sounding_changed.connect(self._follow)
+        transport.state_changed.connect(self._follow)
+
+    @property
+    def number(self) -> int | None:
+        """The line on show: the one being dragged, heard or worked on."""
+        number = self._session.line if self._playing_line is None else self._playing_line
+        number = self._drag.number if self._drag else number
+        return number if number is not None and number < len(self._session.shown.lines) else None
+
+    @property
+    def line(self) -> Line:
+        return Line() if self.number is None else self._session.shown.lines[self.number]
+
+    @property
+    def places(self) -> LinkLayout:
+        width = self._scroller.viewport().width()
+        return LinkLayout.of(self.line, self.fontMetrics(), width, self.height())
+
+    def cancel_gesture(self) -> bool:
+        drag, self._drag = self._drag, None
+        if drag:
+            self._session.preview(None)
+        return drag is not None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        c, line, places = colours(), self.line, self.places
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), c.canvas)
+            if not line.notes:
+                painter.setPen(c.muted)
+                text = "Select a line to see which note each syllable is sung on."
+                text = (
+                    "This line has no notes yet. Press Write, or draw some." if line.words else text
+                )
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            ticks, sounding = self._session.shown_ticks, self._transport.sounding
+            chosen = {i for i, note in enumerate(line.notes) if note.start_tick in ticks}
+            now = sounding.position if sounding and sounding.line == self.number else -1
+            proposal = self._session.proposal
+            usual = c.locked if line.locked else c.note
+            usual = c.proposed if proposal and self.number in proposal.lines else usual
+            sung = set()
+            for syllable, text, rect in zip(
+                line.syllables, syllable_labels(line), places.syllables, strict=True
+            ):
+                if (link := syllable.link) is None:
+                    _chip(
+                        painter,
+                        rect,
+                        text,
+                        c.canvas,
+                        QPen(c.warning, 1, Qt.PenStyle.DashLine),
+                        c.warning,
+                    )
+                    continue
+                sung |= set(link.notes)
+                painter.setPen(
+                    QPen(c.accent if link.pinned else c.muted, 2 if link.pinned else 1.2)
+                )
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                for position in link.notes:
+                    painter.drawPath(_curve(places.notes[position], rect))
+                fill = c.panel if chosen.isdisjoint(link.notes) else faded(c.selected, 90)
+                edge = QPen(c.playhead, 2) if now in link.notes else QPen(c.bar_line, 1)
+                _chip(painter, rect, text, fill, edge, c.text)
+                painter.fillRect(
+                    QRectF(rect.right() - 4, rect.top() + 8, 1.5, rect.height() - 16), c.bar_line
+                )
+                if link.pinned:
+                    draw_icon(
+                        painter, "pin", QRectF(rect.left() - 2, rect.top() - 12, 14, 14), c.accent
+                    )
+            for position, (note, rect) in enumerate(zip(line.notes, places.notes, strict=True)):
+                fill = (
+                    c.selected if position in chosen else usual if position in sung else c.wordless
+                )
+                edge = QPen(c.playhead, 2) if position == now else QPen(fill.darker(135), 1)
+                _chip(
+                    painter,
+                    rect,
+                    pitch_name(note.pitch, self._session.shown.key),
+                    fill,
+                    edge,
+                    c.on_note,
+                )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        number, at = self.number, event.position()
+        if self._session.proposal or number is None or not self.line.notes:
+            self._session.propose(None)
+            return
+        line, places = self.line, self.places
+        if (grip := self._grip(at)) is not None:
+            link = line.syllables[grip[0]].link
+            self._session.select_notes(
+                line.notes[n].start_tick for n in (link.notes if link else ())
+            )
+            if event.button() == Qt.MouseButton.LeftButton:
+                self._drag = _Drag(number, *grip, at.x())
+        elif places.notes[position := places.position(at.x())].contains(at):
+            self._session.select_notes({line.notes[position].start_tick})
+            self._transport.player.preview(line.notes[position].pitch)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        number, line, grip = self.number, self.line, self._grip(event.position())
+        if number is not None and grip and (link := line.syllables[grip[0]].link):
+            pinned = links.set_pins(line, [grip[0]], not link.pinned)
+            self._session.edit(
+                "Unpin" if link.pinned else "Pin", lambda s: s.with_lines({number: pinned})
+            )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        if (drag := self._drag) is None:
+            shapes, grip = Qt.CursorShape, self._grip(at)
+            self.setCursor(
+                shapes.ArrowCursor
+                if not grip
+                else shapes.SplitHCursor
+                if grip[1]
+                else shapes.OpenHandCursor
+            )
+        elif drag.result or abs(at.x() - drag.start_x) >= 4:
+            song, places = self._session.song, self.places
+            line = song.lines[drag.number]
+            link = line.syllables[drag.index].link
+            steps = round((at.x() - drag.start_x) / places.column_px)
+            if link and drag.by_end:
+                line = links.hold_until(line, drag.index, link.notes[-1] + steps)
+            else:
+                position = link.first_note + steps if link else places.position(at.x())
+                line = links.move_syllable(
+                    line, drag.index, max(0, min(position, len(line.notes) - 1))
+                )
+            link = line.syllables[drag.index].link
+            ticks = frozenset(line.notes[n].start_tick for n in (link.notes if link else ()))
+            drag.result = Edited(song.with_lines({drag.number: line}), ticks)
+            self._session.preview(drag.result)
+            self._scroller.ensureVisible(round(at.x()), 0, 20, 0)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        drag, self._drag = self._drag, None
+        if drag and (result := drag.result):
+            self._session.edit(
+                "Hold Syllable" if drag.by_end else "Move Syllable", lambda _: result
+            )
+
+    def _grip(self, at: QPointF) -> tuple[int, bool] | None:
+        """The syllable under the pointer, and whether the pointer is on its end."""
+        for index, rect in enumerate(self.places.syllables if self.line.notes else ()):
+            if rect.adjusted(0, -3, 6, 3).contains(at):
+                linked = self.line.syllables[index].link is not None
+                return index, linked and at.x() >= rect.right() - _EDGE_PX
+        return None
+
+    def _follow(self) -> None:
+        if sounding := self._transport.sounding:
+            self._playing_line = sounding.line
+        elif not self._transport.playing:
+            self._playing_line = None
+        self._refresh()
+
+    def _stop_following(self) -> None:
+        self._playing_line = None
+
+    def _refresh(self) -> None:
+        self.setMinimumWidth(self.places.width_px if self.line.notes else 0)
+        self.update()
+
+
+def _chip(
+    painter: QPainter, rect: QRectF, text: str, fill: QColor, edge: QPen, ink: QColor
+) -> None:
+    painter.setPen(edge)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+    painter.setPen(ink)
+    text = painter.fontMetrics().elidedText(
+        text, Qt.TextElideMode.ElideRight, int(rect.width()) - 4
+    )
+    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _curve(note: QRectF, syllable: QRectF) -> QPainterPath:
+    top, bottom = (
+        QPointF(note.center().x(), note.bottom()),
+        QPointF(syllable.center().x(), syllable.top()),
+    )
+    middle = (top.y() + bottom.y()) / 2
+    path = QPainterPath(top)
+    path.cubicTo(QPointF(top.x(), middle), QPointF(bottom.x(), middle), bottom)
+    return path

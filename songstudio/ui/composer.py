@@ -1,0 +1,217 @@
+"""Everything that is asked of the engine to change the song, one job at a time.
+
+An answer joins the song only if that is still the song that was asked about.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from songstudio.editing.sheet import spelt_out
+from songstudio.editing.writing import Suggested, plan_writing
+from songstudio.engine import messages as m
+from songstudio.engine.options import Draft, Keep, MelodyOptions, TooFewNotes
+from songstudio.song import Song, SongError
+from songstudio.ui.engine_client import EngineClient
+from songstudio.ui.session import Proposal, Session
+from songstudio.ui.takes import TAKE_COUNT, TakeList
+from songstudio.ui.transport import Transport
+from songstudio.ui.widgets import counted
+
+
+@dataclass
+class Job:
+    caption: str
+    song: Song | None  # the song that it must still find; takes outlive edits
+    request_id: int = 0
+    done: int = 0
+    total: int = 0  # 0 where the length is unknown
+
+
+class Composer(QObject):
+    job_changed = Signal()
+
+    def __init__(
+        self,
+        session: Session,
+        engine: EngineClient,
+        transport: Transport,
+        options: Callable[[], MelodyOptions],
+    ) -> None:
+        super().__init__(session)
+        self._session, self._engine, self._transport = session, engine, transport
+        self._options = options
+        self.suggested = Suggested()
+        self.takes = TakeList(session, transport, self.suggested)
+        self.job: Job | None = None
+        session.opened.connect(self.cancel)
+        session.changed.connect(self._drop_stale_job)
+
+    def write(self) -> None:
+        """Give notes to the lines that need them. Where none does, offer takes instead."""
+        session = self._session
+        plan = plan_writing(spelt_out(session.song), self.suggested)
+        selection = session.selection
+        if plan.write or plan.finish:
+            self._write("Write", plan.song, plan.write, plan.finish)
+        elif plan.offer:
+            self.ask_for_takes(plan.offer, Keep.NOTHING)
+        else:
+            chosen = selection.lines if selection.ticks else range(len(session.song.lines))
+            self.ask_for_takes(chosen)
+
+    def rewrite(self) -> None:
+        if lines := self._writable(self._session.selection.lines):
+            self._write("Rewrite", self._session.song, lines, (), keep=None)
+
+    def ask_for_takes(self, chosen: Sequence[int], keep: Keep | None = None) -> None:
+        song = self._session.song
+        if not (lines := self._writable(chosen)) or not (options := self._read_options(keep)):
+            return
+
+        def answered(take: Song) -> None:
+            job.done += 1
+            self.takes.add(take)
+
+        job = Job("Writing takes", None, total=TAKE_COUNT)
+        whole = len(chosen) == len(song.lines) > 1  # then repeats of locked lines stay repeats
+        self._start(job, m.Takes(song, options, None if whole else lines, TAKE_COUNT), answered)
+        self.takes.begin(song, lines)
+
+    def harmonize(self) -> None:
+        if self._require(
+            self._session.song.notes, "Chords need a melody. Write or draw one first."
+        ):
+            self._apply("New Chords", "Choosing chords", m.Harmonize(self._session.song))
+
+    def realign(self) -> None:
+        song = self._session.song
+        lines = [(number, song.lines[number]) for number in self._session.selection.lines]
+        both = [number for number, line in lines if line.words and line.notes]
+        advice = "Select a line that has both words and notes."
+        if self._require(both, advice) and (free := self._writable(both)):
+            self._apply("Re-align", "Aligning", m.Align(song, free))
+
+    def fit(self, tune: Song | None = None, split_notes: bool = False) -> None:
+        """Lay the lyrics over the song's own tune, or over another in its place."""
+        song = self._session.song
+        unlocked = not any(line.locked and line.notes for line in song.lines)
+        if (
+            self._require((tune or song).notes, "There is no tune to fit. Open or draw one first.")
+            and self._require(any(x.words for x in song.lines), "Type or paste the words first.")
+            and self._require(unlocked, "Fitting moves the words of every line. Unlock them first.")
+        ):
+            task = m.Fit(tune or song, spelt_out(song), split_notes)
+            self._apply("Fit Words", "Fitting the words", task, lambda: self.fit(tune, True))
+
+    def cancel(self) -> None:
+        if self.job:
+            self._engine.cancel(self.job.request_id)
+            if self.job.song is not None:
+                self._session.propose(None)
+            self.job = None
+            self.job_changed.emit()
+
+    def _write(
+        self,
+        label: str,
+        song: Song,
+        lines: tuple[int, ...],
+        finish: tuple[int, ...],
+        keep: Keep | None = Keep.NOTHING,
+    ) -> None:
+        if not (options := self._read_options(keep)):
+            return
+        written, heard = frozenset(lines + finish), False
+
+        def answered(draft: Draft) -> None:
+            nonlocal heard
+            job.done = draft.lines_done
+            self._session.propose(Proposal(draft.song, written))
+            drafts[:] = [draft.song]
+            if not heard:
+                heard = True
+                self._transport.audition(written, to_the_end=len(written) > 1)
+
+        def succeeded() -> None:
+            self._session.edit(label, lambda _: drafts[0])
+            self.suggested.remember(drafts[0].lines[number] for number in lines)
+            self._session.hinted.emit(
+                f"Wrote {counted(len(written), 'line')}. Press Write again to hear other takes."
+            )
+
+        drafts: list[Song] = []
+        job = Job("Writing", self._session.song, total=len(written))
+        self._start(job, m.Write(song, options, lines, finish), answered, succeeded)
+
+    def _apply(
+        self, label: str, caption: str, task: m.Task, split: Callable[[], None] | None = None
+    ) -> None:
+        results: list[Song] = []
+
+        def succeeded() -> None:
+            title, same = self._session.song.title, results[0] == self._session.song
+            self._session.edit(
+                label, lambda _: replace(results[0], title=title or results[0].title)
+            )
+            self._session.hinted.emit(f"{label}: {'nothing to change' if same else 'done'}.")
+
+        self._start(Job(caption, self._session.song), task, results.append, succeeded, split)
+
+    def _start(
+        self,
+        job: Job,
+        task: m.Task,
+        answered: Callable[[Any], None],
+        succeeded: Callable[[], None] | None = None,
+        split: Callable[[], None] | None = None,
+    ) -> None:
+        def progressed(value: Any) -> None:
+            answered(value)
+            self.job_changed.emit()
+
+        def finished(error: SongError | None) -> None:
+            if error:
+                self.cancel()
+                remedy = split if isinstance(error, TooFewNotes) else None
+                self._session.tell(str(error), "Split notes", remedy)
+                return
+            self.job = None
+            if succeeded:
+                succeeded()
+            self.job_changed.emit()
+
+        self.cancel()
+        self.job = job
+        job.request_id = self._engine.ask(task, progressed, finished)
+        self.job_changed.emit()
+
+    def _drop_stale_job(self) -> None:
+        if self.job and self.job.song is not None and self.job.song is not self._session.song:
+            self._session.hinted.emit(f"{self.job.caption} stopped, because the song changed.")
+            self.cancel()
+
+    def _read_options(self, keep: Keep | None) -> MelodyOptions | None:
+        try:
+            options = self._options()
+        except SongError as error:
+            self._session.tell(str(error))
+            return None
+        return replace(options, keep=keep or options.keep)
+
+    def _writable(self, chosen: Sequence[int]) -> tuple[int, ...]:
+        lines = self._session.song.lines
+        worded = [number for number in chosen if lines[number].words]
+        free = tuple(number for number in worded if not lines[number].locked)
+        if not any(line.words for line in lines):
+            self._session.tell("There are no words yet. Type or paste a line of lyrics first.")
+        elif self._require(worded, "Select a line that has words first."):
+            self._require(free, "Locked lines are never changed. Unlock one first.")
+        return free
+
+    def _require(self, condition: object, message: str) -> bool:
+        if not condition:
+            self._session.tell(message)
+        return bool(condition)

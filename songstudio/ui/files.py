@@ -1,0 +1,162 @@
+"""New, open, save and export. A file that fails to open or save leaves the song as it was."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from songstudio import formats
+from songstudio.editing.document import Document
+from songstudio.song import Song, SongError
+from songstudio.ui import dialogs
+from songstudio.ui.background import Background
+from songstudio.ui.export import ExportDialog
+from songstudio.ui.preferences import Preferences
+from songstudio.ui.session import Session
+from songstudio.ui.transport import Transport
+
+PROJECT = ".song"
+
+
+class Files(QObject):
+    def __init__(
+        self, window: QWidget, session: Session, transport: Transport, preferences: Preferences
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._transport = window, session, transport
+        self._preferences = preferences
+        self._source: Path | None = None  # where an imported song came from
+        self._background = Background(self)
+        self._background.failed.connect(session.tell)
+
+    @property
+    def name(self) -> str:
+        path = self._session.document.path or self._source
+        return path.stem if path else self._session.song.title.strip() or "Untitled"
+
+    def new(self, song: Song | None = None) -> bool:
+        if not self.may_discard():
+            return False
+        self._source = None
+        self._session.open(Document(song or Song()))
+        return True
+
+    def choose_and_open(self) -> None:
+        if path := self._choose_file("Open"):
+            self.open(path)
+
+    def open(self, path: Path, track: str | None = None) -> None:
+        self._read(path, track, lambda opened: self._show(path, opened))
+
+    def choose_tune(self, then: Callable[[Song], None]) -> None:
+        """Read a file only for its melody."""
+
+        def chosen(path: Path, opened: formats.Opened) -> None:
+            self._report(path, opened, lambda track: read(path, track))
+            then(opened.song)
+
+        def read(path: Path, track: str | None) -> None:
+            self._read(path, track, lambda opened: chosen(path, opened))
+
+        if path := self._choose_file("Choose a Tune"):
+            read(path, None)
+
+    def save(self) -> bool:
+        path = self._session.document.path
+        return self._save_to(path) if path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = dialogs.choose_target(self._window, self._suggestion(PROJECT), "SongStudio song")
+        return path is not None and self._save_to(path)
+
+    def export(self) -> None:
+        dialog = ExportDialog(self._window, self._session.song, self._preferences)
+        if not dialogs.run(dialog):
+            return
+        kind, song, mix = dialog.format, self._session.song, self._transport.mix
+        path = dialogs.choose_target(self._window, self._suggestion(kind.extensions[0]), kind.name)
+        if path is None:
+            return
+        options = dialog.options
+
+        def exported(notices: tuple[str, ...]) -> None:
+            self._preferences.set("folder", str(path.parent))
+            self._session.hinted.emit(f"Exported {path.name}.")
+            if notices:
+                self._session.tell("\n".join([f"Exported {path.name}.", *notices]))
+
+        self._session.hinted.emit(f"Exporting {path.name}…")
+        self._background.run(lambda: formats.write(song, path, options(song, mix)), exported)
+
+    def may_discard(self) -> bool:
+        if not self._session.document.modified:
+            return True
+        answer = dialogs.ask_to_save(self._window, self.name)
+        buttons = QMessageBox.StandardButton
+        return answer == buttons.Discard or (answer == buttons.Save and self.save())
+
+    def close(self) -> None:
+        self._background.close()
+
+    def _read(self, path: Path, track: str | None, then: Callable[[formats.Opened], None]) -> None:
+        self._background.run(lambda: formats.read(path, track), then)
+
+    def _show(self, path: Path, opened: formats.Opened) -> None:
+        document, song = self._session.document, opened.song
+        saving_over_it = document.modified and document.path == path
+        if not self.may_discard():
+            return
+        if saving_over_it and not document.modified:
+            song = document.song  # what was read is already out of date
+        is_project = path.suffix.lower() == PROJECT
+        self._source = None if is_project else path
+        # Save never writes to an imported file, which holds things that a song does not.
+        self._session.open(Document(song, path if is_project else None))
+        self._remember(path)
+        self._report(path, opened, lambda track: self.open(path, track))
+
+    def _report(self, path: Path, opened: formats.Opened, reopen: Callable[[str], None]) -> None:
+        def choose_track() -> None:
+            if track := dialogs.choose_track(self._window, opened.tracks, opened.track):
+                reopen(track)
+
+        if len(opened.tracks) > 1:
+            if not any(str(opened.track) in notice for notice in opened.notices):
+                picked = f"The melody is from the track “{opened.track}” of {path.name}."
+                opened = replace(opened, notices=(picked, *opened.notices))
+            self._session.tell("\n".join(opened.notices), "Choose track…", choose_track)
+        elif opened.notices:
+            self._session.tell("\n".join(opened.notices))
+
+    def _save_to(self, path: Path) -> bool:
+        try:
+            formats.write(self._session.song, path)
+        except SongError as error:
+            self._session.tell(str(error), "Save as…", self.save_as)
+            return False
+        self._session.document.mark_saved(path)
+        self._remember(path)
+        self._session.changed.emit()
+        self._session.hinted.emit(f"Saved {path.name}.")
+        return True
+
+    def _remember(self, path: Path) -> None:
+        self._preferences.add_recent(path)
+        self._preferences.set("folder", str(path.absolute().parent))
+
+    def _choose_file(self, title: str) -> Path | None:
+        patterns = " ".join(f"*{e}" for f in formats.FORMATS if f.reader for e in f.extensions)
+        kinds = f"Songs, tunes and lyrics ({patterns});;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(self._window, title, str(self._folder), kinds)
+        return Path(name) if name else None
+
+    @property
+    def _folder(self) -> Path:
+        return Path(self._preferences.get("folder", str(Path.home())))
+
+    def _suggestion(self, extension: str) -> Path:
+        stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]+', " ", self.name).strip(" .")[:60] or "Untitled"
+        return self._folder / (stem + extension)

@@ -1,0 +1,65 @@
+"""Line icons on a 20 by 20 grid, drawn in whatever colour the theme asks for."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from songstudio.ui.theme import colours
+
+_SPEAKER = "M3 8h3l4-3.5v11L6 12H3z"
+_LENS = "M3 8.5a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0M12.5 12.5L17 17M6.2 8.5h4.6"
+# Name: the path to outline, and the path to fill.
+_PATHS = {
+    "play": ("", "M6 4l10 6-10 6z"),
+    "stop": ("", "M5.5 5.5h9v9h-9z"),
+    "rewind": ("M5 5v10", "M15 5l-7 5 7 5z"),
+    "loop": ("M3.5 10V9a3 3 0 0 1 3-3H16l-3-3M16.5 10v1a3 3 0 0 1-3 3H4l3 3", ""),
+    "metronome": ("M8 3h4l3.5 14h-11zM10 13l6-8M5.5 13.5h9", ""),
+    "select": ("M5 3l10.5 7.5-5 1-2.7 4.7z", ""),
+    "draw": ("M3.5 16.5l1-4 9-9 3 3-9 9zM11.5 5.5l3 3", ""),
+    "split": ("M10 3v14M7 7H3v6h4M13 7h4v6h-4", ""),
+    "merge": ("M2.5 10H8M5.5 7l3 3-3 3M17.5 10H12M14.5 7l-3 3 3 3", ""),
+    "quantise": ("M4 3v14M16 3v14", "M7 8.5h6v3H7z"),
+    "zoom-in": (_LENS + "M8.5 6.2v4.6", ""),
+    "zoom-out": (_LENS, ""),
+    "fit": ("M3 7V4h3M14 4h3v3M17 13v3h-3M6 16H3v-3M7 10h6", ""),
+    "lock": ("M7 9V6.5a3 3 0 0 1 6 0V9", "M5 9.5h10V16H5z"),
+    "unlock": ("M7 9V6a3 3 0 0 1 5.7-1.3M5 9.5h10V16H5z", ""),
+    "pin": ("M10 12v5.5", "M8 3h4v5l2.5 3.5h-9L8 8z"),
+    "close": ("M5.5 5.5l9 9M14.5 5.5l-9 9", ""),
+    "sound": (_SPEAKER + "M13 7.5a3.5 3.5 0 0 1 0 5M15 5a7 7 0 0 1 0 10", ""),
+    "mute": (_SPEAKER + "M13 8l4 4M17 8l-4 4", ""),
+    "image": ("M10 3v9M6.5 8.5L10 12l3.5-3.5M4 13v3.5h12V13", ""),
+}
+
+
+def draw_icon(painter: QPainter, name: str, rect: QRectF, colour: QColor) -> None:
+    QSvgRenderer(_svg(name, colour.name())).render(painter, rect)
+
+
+def icon(name: str, when_on: str | None = None) -> QIcon:
+    """`when_on` is drawn instead while the button is checked."""
+    result, c = QIcon(), colours()
+    for state, each, colour in (
+        (QIcon.State.Off, name, c.text),
+        (QIcon.State.On, when_on or name, c.accent),
+    ):
+        pixmap = QPixmap(72, 72)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            draw_icon(painter, each, QRectF(pixmap.rect()), colour)
+        result.addPixmap(pixmap, QIcon.Mode.Normal, state)
+    return result
+
+
+@lru_cache(maxsize=128)
+def _svg(name: str, colour: str) -> bytes:
+    outline, solid = _PATHS[name]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20"><g stroke="{colour}" '
+        'stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round">'
+        f'<path d="{outline}" fill="none"/><path d="{solid}" fill="{colour}"/>'
+        "</g></svg>"
+    ).encode()

@@ -1,0 +1,230 @@
+"""The lyric editor: plain text, kept in step with the song through a `Sheet`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QApplication, QFrame, QTextEdit
+
+from songstudio.editing.sheet import Sheet
+from songstudio.song import SongError
+from songstudio.text import lyrics_text, parse_lyrics
+from songstudio.text.lyrics import MAX_CHARACTERS, MAX_LINES
+from songstudio.ui.lyrics import marks
+from songstudio.ui.lyrics.spans import qt_length, syllable_spans
+from songstudio.ui.session import Selection, Session
+from songstudio.ui.transport import Transport
+from songstudio.ui.widgets import is_history_key
+
+_EMPTY = "Type or paste your lyrics here, then press Write. Headings like [Chorus] start a section."
+
+
+class LyricEditor(QTextEdit):
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, session: Session, transport: Transport) -> None:
+        super().__init__(acceptRichText=False, undoRedoEnabled=False, tabChangesFocus=True)
+        self.session, self.transport = session, transport
+        self.sheet = Sheet.of(session.song)
+        self._busy = False  # the text or its cursor is being changed on the song's behalf
+        self._run = 0  # typing is one undo step until the cursor jumps or a row begins
+        self.setAccessibleName("Lyrics")
+        self.setPlaceholderText(_EMPTY)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setViewportMargins(marks.GUTTER_PX, 0, 0, 0)
+        self.gutter = marks.Gutter(self)
+        self.gutter.setFont(QApplication.font())
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 1.15)
+        self.setFont(font)
+        self._headings = marks.Headings(self.document())
+        frame = self.document().rootFrame().frameFormat()
+        frame.setTopMargin(12)
+        self.document().rootFrame().setFrameFormat(frame)
+        self._space_rows()
+        self.textChanged.connect(self._typed)
+        self.cursorPositionChanged.connect(self._cursor_moved)
+        self.selectionChanged.connect(self._cursor_moved)
+        self.verticalScrollBar().valueChanged.connect(self._repaint)
+        session.opened.connect(self._start_again)
+        session.changed.connect(self._follow_song)
+        session.selection_changed.connect(self._follow_selection)
+        for signal in (session.changed, session.selection_changed, transport.sounding_changed):
+            signal.connect(self._repaint)
+
+    def word_at_cursor(self) -> tuple[int, int] | None:
+        """Its line's number, and its own in that line."""
+        cursor = self.textCursor()
+        row, number = self.sheet.visible[cursor.blockNumber()]
+        spans = syllable_spans(row)
+        if number is None or not spans:
+            return None
+        return number, next(
+            (s for s in spans if cursor.positionInBlock() <= s.stop), spans[-1]
+        ).word
+
+    def event(self, event: QEvent) -> bool:
+        return False if is_history_key(event) else super().event(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and hasattr(self, "_headings"):
+            self._headings.rehighlight()
+        super().changeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._run += 1
+            self.insertPlainText("\n")  # with Shift, Qt would break the row without ending it
+            self.ensureCursorVisible()
+        else:
+            super().keyPressEvent(event)
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        text = "\n".join((source.text() + ".").splitlines())[:-1]
+        if len(text) > MAX_CHARACTERS or text.count("\n") > 2 * MAX_LINES:
+            self.session.tell(f"That is too much to paste. A song has up to {MAX_LINES:,} lines.")
+            return
+        if self.textCursor().selectedText().replace("\u2029", "\n") == self.sheet.text:
+            with suppress(SongError):  # whole lyrics are read as a file of them would be
+                text = lyrics_text(parse_lyrics(text))
+        self._run += 1
+        self.insertPlainText(text)
+        self._run += 1
+        self.ensureCursorVisible()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not self.textCursor().hasSelection():
+            self.setTextCursor(self.cursorForPosition(event.pos()))
+        self.menu_wanted.emit(event.globalPos())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.gutter.setGeometry(0, 0, marks.GUTTER_PX, self.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.setFont(self.font())
+            marks.paint_behind_text(painter, self)
+        super().paintEvent(event)
+
+    def _typed(self) -> None:
+        if self._busy or (text := self.toPlainText()) == self.sheet.text:
+            return
+        before = text.encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
+        wordless = self._wordless_count()
+        self.sheet = sheet = self.sheet.retyped(text, len(before.decode("utf-16-le", "replace")))
+        with self._quietly():
+            self._space_rows()
+            self.session.edit(
+                "Typing", lambda s: replace(s, sections=sheet.sections), (self, self._run)
+            )
+        if self._wordless_count() > wordless:
+            self.session.hinted.emit(
+                "The notes are kept for new words. Song ▸ Delete Lines removes them."
+            )
+        self.setPlaceholderText("" if self.session.song.lines else _EMPTY)
+        self._select_at_cursor()
+        self._repaint()
+
+    def _wordless_count(self) -> int:
+        return sum(not line.words for line in self.session.song.lines)
+
+    def _cursor_moved(self) -> None:
+        # While typing, the cursor moves before the text is announced.
+        if not self._busy and self.toPlainText() == self.sheet.text:
+            self._run += 1
+            self._select_at_cursor()
+            self.session.reveal_wanted.emit()
+
+    def _select_at_cursor(self) -> None:
+        cursor, document = self.textCursor(), self.document()
+        start, end = cursor.selectionStart(), cursor.selectionEnd()
+        block, lines, ticks = document.findBlock(start), [], set()
+        while block.isValid() and block.position() < max(end, start + 1):
+            row, number = self.sheet.visible[block.blockNumber()]
+            if row.line and number is not None:
+                lines.append(number)
+                left, right = start - block.position(), end - block.position()
+                if left <= 0 and right >= block.length() - 1 and start < end:
+                    ticks |= {note.start_tick for note in row.line.notes}
+                elif start < end:
+                    for syllable, span in zip(row.line.syllables, syllable_spans(row), strict=True):
+                        if syllable.link and span.start < right and left < span.stop:
+                            ticks |= {row.line.notes[n].start_tick for n in syllable.link.notes}
+            block = block.next()
+        with self._quietly():
+            self.session.select(Selection(tuple(lines), frozenset(ticks)))
+
+    def _follow_selection(self) -> None:
+        number = self.session.line
+        if self._busy or number is None or (row := self.sheet.row_of.get(number)) is None:
+            return
+        if row != self.textCursor().blockNumber() or self.textCursor().hasSelection():
+            with self._quietly():
+                self._run += 1
+                self.setTextCursor(QTextCursor(self.document().findBlockByNumber(row)))
+
+    def _start_again(self) -> None:
+        self._show(Sheet.of(self.session.song))
+        with self._quietly():
+            self.moveCursor(QTextCursor.MoveOperation.Start)
+        self._follow_selection()
+
+    def _follow_song(self) -> None:
+        if not self._busy:
+            self._show(self.sheet.following(self.session.song))
+
+    def _show(self, sheet: Sheet) -> None:
+        """Replace only the text that differs, so that the view stays where it is."""
+        old, new, self.sheet = self.sheet.text, sheet.text, sheet
+        self.setPlaceholderText("" if self.session.song.lines else _EMPTY)
+        if old == new:
+            return
+        head = _shared_length(old, new)
+        tail = _shared_length(old[head:][::-1], new[head:][::-1])
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(qt_length(old[:head]))
+        cursor.setPosition(qt_length(old[: len(old) - tail]), QTextCursor.MoveMode.KeepAnchor)
+        with self._quietly():
+            cursor.insertText(new[head : len(new) - tail])
+            self._space_rows()
+            if self.hasFocus():
+                self.setTextCursor(cursor)
+
+    def _space_rows(self) -> None:
+        """New rows copy the row that they break from, so this matters only in an emptied editor."""
+        if self.document().firstBlock().blockFormat().topMargin() != marks.HEADROOM_PX:
+            cursor = QTextCursor(self.document())
+            cursor.select(QTextCursor.SelectionType.Document)
+            spacing = cursor.blockFormat()
+            spacing.setTopMargin(marks.HEADROOM_PX)
+            cursor.mergeBlockFormat(spacing)
+
+    def _repaint(self) -> None:
+        self.viewport().update()
+        self.gutter.update()
+
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        was, self._busy = self._busy, True
+        try:
+            yield
+        finally:
+            self._busy = was
+
+
+def _shared_length(one: str, other: str) -> int:
+    differing = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))

@@ -1,0 +1,99 @@
+"""The song's title above its lyrics, and the dialog for how a word is sung."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
+
+from songstudio.editing.words import respelt, spelling
+from songstudio.song import Line, SongError
+from songstudio.ui import dialogs
+from songstudio.ui.lyrics.editor import LyricEditor
+from songstudio.ui.session import Session
+from songstudio.ui.transport import Transport
+from songstudio.ui.widgets import BAR_HEIGHT, configured, counted, is_history_key, label
+
+_HELP = (
+    "Hyphens split the word and capitals stress a syllable: re-CORD, FI-re. "
+    "Other letters give its sound: shiv-AWN. Leave it blank for the dictionary's."
+)
+
+
+class _Title(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        return False if is_history_key(event) else super().event(event)
+
+
+class LyricPanel(QWidget):
+    def __init__(self, session: Session, transport: Transport) -> None:
+        super().__init__(minimumWidth=220)
+        self._session = session
+        self.title = configured(
+            _Title(), objectName="title", placeholderText="Title", accessibleName="Title"
+        )
+        self.title.setFixedHeight(BAR_HEIGHT)
+        self.editor = LyricEditor(session, transport)
+        self.title.setFont(self.editor.font())
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.title)
+        layout.addWidget(self.editor)
+        self.title.textEdited.connect(self._retitle)
+        session.changed.connect(self._show_title)
+
+    def respell(self) -> None:
+        if (found := self.editor.word_at_cursor()) is None:
+            self._session.hinted.emit("Put the text cursor in a word first.")
+            return
+        number, index = found
+        song = self._session.song
+        dialog = WordDialog(self, song.lines[number], index)
+        if dialogs.run(dialog) and self._session.song is song:
+            self._session.edit("Respell", lambda _: song.with_lines({number: dialog.line}))
+
+    def _retitle(self, title: str) -> None:
+        self._session.edit("Title", lambda song: replace(song, title=title), run=self.title)
+
+    def _show_title(self) -> None:
+        if self.title.text() != self._session.song.title:
+            self.title.setText(self._session.song.title)
+            self.title.setCursorPosition(0)
+
+
+class WordDialog(QDialog):
+    def __init__(self, parent: QWidget, line: Line, index: int) -> None:
+        super().__init__(parent)
+        configured(self, windowTitle="Split and Pronunciation", minimumWidth=380)
+        self.line = self._original = line
+        self._index = index
+        self.spec = configured(
+            QLineEdit(spelling(line.words[index])), accessibleName="How the word is sung"
+        )
+        self._result = label(wrap=True)
+        self._buttons = dialogs.ok_and_cancel(self, "Apply")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(16, 16, 16, 16)
+        layout.setSpacing(10)
+        layout.addWidget(label(f"Sing “{line.words[index].text}” as", "heading", wrap=True))
+        for widget in (self.spec, self._result, label(_HELP, "muted", wrap=True), self._buttons):
+            layout.addWidget(widget)
+        self.spec.selectAll()
+        self.spec.textEdited.connect(self._try)
+        self._describe()
+
+    def _try(self, spec: str) -> None:
+        try:
+            self.line = respelt(self._original, self._index, spec)
+        except SongError as error:
+            self._result.setText(str(error))
+            self._buttons.buttons()[0].setEnabled(False)
+        else:
+            self._describe()
+
+    def _describe(self) -> None:
+        syllables = self.line.words[self._index].syllables
+        sounds = ".".join("ˈ" * (s.stress == 1) + "".join(s.phonemes) for s in syllables)
+        split = " · ".join(syllable.text for syllable in syllables)
+        self._result.setText(f"{split}    /{sounds}/    {counted(len(syllables), 'syllable')}")
+        self._buttons.buttons()[0].setEnabled(True)

@@ -1,0 +1,1 @@
+"""The bars and side panels around the three views."""

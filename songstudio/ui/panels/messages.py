@@ -1,0 +1,90 @@
+"""Where the app speaks: a notice that stays, and a status bar for progress and passing hints."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QSizePolicy, QStatusBar
+
+from songstudio.ui.composer import Composer
+from songstudio.ui.engine_client import EngineClient
+from songstudio.ui.session import Notice, Session
+from songstudio.ui.widgets import IconButton, button, configured, label
+
+_HINT_MS = 8000
+_LONGEST_NOTICE = 1500
+
+
+class NoticeBar(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        configured(self, objectName="notice", accessibleName="Notice", visible=False)
+        self._notice = Notice("")
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.remedy = button("Remedy", "", self._apply_remedy)
+        dismiss = IconButton("Dismiss", "close")
+        dismiss.clicked.connect(self.hide)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(14, 5, 8, 5)
+        layout.addWidget(self.message, 1)
+        layout.addWidget(self.remedy)
+        layout.addWidget(dismiss)
+        session.noticed.connect(self._show_notice)
+        session.opened.connect(self.hide)
+
+    def _show_notice(self, notice: Notice) -> None:
+        self._notice = notice
+        self.message.setText(notice.text[:_LONGEST_NOTICE])
+        for name in (self.remedy.setText, self.remedy.setAccessibleName, self.remedy.setToolTip):
+            name(notice.remedy_label)
+        self.remedy.setVisible(notice.remedy is not None)
+        self.show()
+
+    def _apply_remedy(self) -> None:
+        self.hide()
+        if self._notice.remedy:
+            self._notice.remedy()
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session, engine: EngineClient, composer: Composer) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._engine, self._composer = engine, composer
+        self.hint, self.state = label(style="muted"), label(style="muted")
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress = configured(
+            QProgressBar(), textVisible=False, accessibleName="Progress", maximumWidth=140
+        )
+        self.cancel = IconButton("Cancel (Esc)", "close")
+        self.cancel.clicked.connect(composer.cancel)
+        self.setContentsMargins(8, 0, 8, 0)
+        self.setFixedHeight(28)
+        self.addPermanentWidget(self.hint, 1)
+        for widget in (self.state, self.progress, self.cancel):
+            self.addPermanentWidget(widget)
+        self._timer = QTimer(self, singleShot=True, interval=_HINT_MS)
+        self._timer.timeout.connect(self.hint.clear)
+        session.hinted.connect(self._show_hint)
+        engine.state_changed.connect(self._show_state)
+        composer.job_changed.connect(self._show_state)
+        composer.takes.changed.connect(self._show_state)
+        self._show_state()
+
+    def _show_hint(self, text: str) -> None:
+        self.hint.setText(text)
+        self._timer.start()
+
+    def _show_state(self) -> None:
+        engine, job, heard = self._engine, self._composer.job, self._composer.takes.heard
+        if not engine.ready:
+            self.state.setText("Loading the engine…" if engine.process else "Engine not running")
+        elif job:
+            self.state.setText(f"{job.caption}…")
+        elif heard is not None:
+            self.state.setText(f"Hearing take {heard + 1}. Ctrl+K keeps it, Esc goes back.")
+        else:
+            self.state.setText("Ready")
+        self.progress.setVisible(job is not None)
+        self.cancel.setVisible(job is not None)
+        if job:
+            self.progress.setRange(0, job.total if engine.ready else 0)
+            self.progress.setValue(job.done)

@@ -1,0 +1,151 @@
+"""The bar across the top: the transport, and the song's key, meter, tempo, style and range.
+
+On a song with notes these controls edit it. Before that, they are what Write is asked for.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QSizePolicy, QSpinBox, QToolBar, QWidget
+
+from songstudio.editing import arrange
+from songstudio.editing.lookup import bar_number, bar_start
+from songstudio.engine.options import MelodyOptions
+from songstudio.song import Clock, Key, Meter, Song, SongError, Style, Tempo, VocalRange, meter_at
+from songstudio.ui.preferences import Preferences
+from songstudio.ui.session import Session
+from songstudio.ui.transport import Transport
+from songstudio.ui.widgets import Choice, configured, describe, label
+
+_AUTO_BPM = 29  # one below the slowest tempo, where the box reads "Auto"
+_KEYS = {str(key): key for minor in (False, True) for key in (Key.on(t, minor) for t in range(12))}
+_ANY_KEY = {"Auto": None, "Any major": "major", "Any minor": "minor"}
+_METERS = {str(meter): meter for meter in (Meter(4, 4), Meter(3, 4), Meter(6, 8))}
+_RANGES = ("A3-E5", "C4-A5 soprano", "G3-D5 alto", "C3-G4 tenor", "A2-E4 baritone", "E2-C4 bass")
+
+
+class _TempoBox(QSpinBox):
+    def stepBy(self, steps: int) -> None:
+        if self.value() == _AUTO_BPM and self.specialValueText():
+            self.setValue(round(Tempo().bpm))
+        else:
+            super().stepBy(steps)
+
+
+class SongBar(QToolBar):
+    def __init__(self, session: Session, transport: Transport, preferences: Preferences) -> None:
+        super().__init__("Song")
+        configured(self, movable=False, iconSize=QSize(20, 20), objectName="song")
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._session, self._transport, self._preferences = session, transport, preferences
+        self._asked = MelodyOptions()  # the writer's choices for a song that has no notes yet
+        self.position = label(style="muted")
+        self.position.setFixedWidth(self.fontMetrics().horizontalAdvance("  Bar 888.8    88:88"))
+        describe(self.position, "Position", "Bar, beat and time")
+        self.key = Choice(
+            "Key", "Another key of the same mode transposes the song", _ANY_KEY | _KEYS
+        )
+        self.meter = Choice("Meter", "The time signature", {"Auto": None} | _METERS)
+        self.tempo = configured(_TempoBox(), keyboardTracking=False, minimumWidth=64)
+        describe(self.tempo, "Tempo", "Quarter notes a minute")
+        self.style_choice = Choice(
+            "Style", "The style of melody and backing", {s.title(): s for s in Style}
+        )
+        self.vocal_range = Choice(
+            "Range", "The lowest and highest notes to write, such as A3-E5", _RANGES
+        )
+        self.vocal_range.setEditable(True)
+        self.vocal_range.setInsertPolicy(Choice.InsertPolicy.NoInsert)
+        self.vocal_range.setMinimumWidth(self.fontMetrics().horizontalAdvance(_RANGES[4]) + 44)
+        self.vocal_range.setCurrentText(preferences.get("range", _RANGES[0]))
+        self.key.activated.connect(self._choose_key)
+        self.meter.activated.connect(self._choose_meter)
+        self.tempo.valueChanged.connect(self._choose_tempo)
+        self.style_choice.activated.connect(self._choose_style)
+        session.opened.connect(self._forget_choices)
+        session.changed.connect(self._show_song)
+        transport.moved.connect(self._show_position)
+
+    def set_tools(self, transport_buttons: list[QWidget], write_button: QWidget) -> None:
+        for widget in (*transport_buttons, self.position):
+            self.addWidget(widget)
+        self.addSeparator()
+        for control in (self.key, self.meter, self.tempo, self.style_choice, self.vocal_range):
+            self.addWidget(label(f"  {control.accessibleName()} ", "muted"))
+            self.addWidget(control)
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(spacer)
+        self.addWidget(write_button)
+
+    def options(self) -> MelodyOptions:
+        """Raises `SongError` for a range that cannot be read."""
+        song, text = self._session.song, self.vocal_range.currentText()
+        vocal_range = VocalRange.parse(text.split()[0] if text in _RANGES else text)
+        self._preferences.set("range", text)
+        options = MelodyOptions() if song.end_tick else self._given(song)
+        return replace(options, style=song.style, vocal_range=vocal_range)
+
+    def _given(self, song: Song) -> MelodyOptions:
+        """What a song without notes already says, as from a chord sheet, or else was chosen."""
+        asked = self._asked
+        return MelodyOptions(
+            key=song.key,
+            minor=None if song.key else asked.minor,
+            meter=song.meters[0] if song.meters[0] != Meter() or asked.meter == Meter() else None,
+            tempo_bpm=min(max(30, song.tempos[0].bpm), 300)
+            if song.tempos[0] != Tempo() or asked.tempo_bpm == Tempo().bpm
+            else None,
+        )
+
+    def _choose_key(self) -> None:
+        key = self.key.value
+        if isinstance(key, Key):
+            self._session.edit("Key", lambda song: arrange.set_key(song, key))
+        else:
+            self._asked = replace(self._asked, minor=key and key == "minor")
+            self._session.edit("Key", lambda song: replace(song, key=None))
+        self._show_song()
+
+    def _choose_meter(self) -> None:
+        meter = self.meter.value
+        self._asked = replace(self._asked, meter=meter)
+        self._session.edit("Meter", lambda song: arrange.set_meter(song, meter or Meter()))
+
+    def _choose_tempo(self, bpm: int) -> None:
+        chosen = None if self.tempo.specialValueText() and bpm == _AUTO_BPM else float(bpm)
+        with suppress(SongError):  # an imported song may be faster than the engine writes
+            self._asked = replace(self._asked, tempo_bpm=chosen)
+        self._session.edit(
+            "Tempo", lambda s: arrange.set_tempo(s, chosen or Tempo().bpm), self.tempo
+        )
+
+    def _choose_style(self) -> None:
+        self._session.edit("Style", lambda song: replace(song, style=self.style_choice.value))
+
+    def _forget_choices(self) -> None:
+        self._asked = MelodyOptions()
+
+    def _show_song(self) -> None:
+        song = self._session.song
+        given, written = self._given(song), bool(song.end_tick)
+        self.key.offer(({} if written and song.key else _ANY_KEY) | _KEYS)
+        self.key.show_value(song.key or {None: None, False: "major", True: "minor"}[given.minor])
+        self.meter.offer(({} if written else {"Auto": None}) | _METERS)
+        self.meter.show_value(song.meters[0] if written else given.meter)
+        bpm = round(song.tempos[0].bpm)
+        self.tempo.blockSignals(True)
+        self.tempo.setSpecialValueText("" if written else "Auto")
+        self.tempo.setRange(min(30, bpm) if written else _AUTO_BPM, max(300, bpm))
+        self.tempo.setValue(bpm if written or given.tempo_bpm else _AUTO_BPM)
+        self.tempo.blockSignals(False)
+        self.style_choice.show_value(song.style)
+        self._show_position()
+
+    def _show_position(self) -> None:
+        song, tick = self._session.audible, self._transport.playhead_tick
+        tick = self._transport.cursor_tick if tick is None else tick
+        beat = (tick - bar_start(song, tick)) // meter_at(song.meters, tick).beat_ticks + 1
+        minutes, seconds = divmod(int(Clock(song.tempos).seconds(tick)), 60)
+        self.position.setText(f"  Bar {bar_number(song, tick)}.{beat}    {minutes}:{seconds:02}")

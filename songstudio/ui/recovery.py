@@ -1,0 +1,104 @@
+"""Autosave. Unsaved work is copied aside, and a copy whose window has died can be taken up."""
+
+import json
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from songstudio import formats
+from songstudio.editing.document import Document
+from songstudio.song import SongError
+from songstudio.ui.background import Background
+from songstudio.ui.session import Session
+
+AUTOSAVE_MS = 1000
+
+
+class Recovery(QObject):
+    """A window owns `NAME.song`, notes in `NAME.json` where it belongs, and holds `NAME.lock`."""
+
+    def __init__(self, session: Session, folder: Path) -> None:
+        super().__init__(session)
+        self._session, self._folder = session, folder
+        self._copy = folder / f"{secrets.token_hex(8)}.song"
+        self._lock = _lock_for(self._copy)
+        self._background = Background(self)
+        self._background.failed.connect(self._warn)
+        self._warned = False
+        self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
+        self._timer.timeout.connect(self._autosave)
+        session.changed.connect(self._schedule)
+
+    def abandoned(self) -> list[Path]:
+        """Copies that no living window owns, newest first."""
+        copies = []
+        for copy in self._folder.glob("*.song"):
+            lock = _lock_for(copy)
+            if copy != self._copy and lock.tryLock(0):
+                copies.append(copy)
+                lock.unlock()
+        return sorted(copies, key=lambda copy: -copy.stat().st_mtime)
+
+    def recover(self, copy: Path) -> bool:
+        """Open an abandoned copy as unsaved work. It goes only once this window has its own."""
+        try:
+            song = formats.read(copy).song
+        except SongError as error:
+            self._session.tell(str(error), "Discard it", lambda: _remove(copy))
+            return False
+        path = None
+        with suppress(OSError, ValueError, TypeError):
+            path = Path(json.loads(copy.with_suffix(".json").read_bytes()))
+        self._session.open(Document(song, path, saved=False))
+        self._autosave(replacing=copy)
+        return True
+
+    def close(self) -> None:
+        """For a clean exit, after the writer has saved or discarded their work."""
+        self._timer.stop()
+        self._background.close()
+        _remove(self._copy)
+        self._lock.unlock()
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive():  # not restarted, or steady typing would put it off for ever
+            self._timer.start()
+
+    def _autosave(self, replacing: Path | None = None) -> None:
+        document = self._session.document
+        song, path = document.song, document.path
+        if not document.modified:
+            self._background.run(lambda: _remove(self._copy))
+            return
+        with suppress(OSError):  # the write then says what is wrong
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self._lock.isLocked():
+            self._lock.tryLock(0)
+
+        def write() -> None:
+            home = json.dumps(path and str(path.absolute())).encode()
+            formats.write_atomically(self._copy.with_suffix(".json"), home)
+            formats.write(song, self._copy)
+            if replacing:
+                _remove(replacing)
+
+        self._background.run(write)
+
+    def _warn(self, message: str) -> None:
+        if not self._warned:
+            self._warned = True
+            self._session.tell(f"Autosave is not working, so save often. {message}")
+
+
+def _lock_for(copy: Path) -> QLockFile:
+    lock = QLockFile(str(copy.with_suffix(".lock")))
+    lock.setStaleLockTime(0)  # stale when its process is gone, and never by age
+    return lock
+
+
+def _remove(copy: Path) -> None:
+    for path in (copy, copy.with_suffix(".json")):
+        with suppress(OSError):
+            path.unlink()

@@ -1,0 +1,1 @@
+"""The piano roll, with its ruler and chord lane."""

@@ -1,0 +1,167 @@
+"""Drawing the roll. Only what is in sight is touched, so a long song costs no more than a short."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from PySide6.QtCore import QLine, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from songstudio.editing.lookup import bar_start, note_labels, notes_between
+from songstudio.song import Key, Line, Meter, Song, meter_at, pitch_name
+from songstudio.ui.roll.viewport import KEYS_PX, Viewport
+from songstudio.ui.session import Session
+from songstudio.ui.theme import colours, faded
+
+_BLACK_KEYS = (1, 3, 6, 8, 10)
+_DETAIL_TICK_PX = 0.03  # further out than this, notes are plain bars without words
+_LABEL_REACH_PX = 120
+_INSIDE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+
+
+def bars_between(song: Song, start_tick: int, end_tick: int) -> Iterator[tuple[int, Meter]]:
+    tick = bar_start(song, start_tick)
+    while tick <= end_tick:
+        meter = meter_at(song.meters, tick)
+        yield tick, meter
+        changes = (later.start_tick for later in song.meters if later.start_tick > tick)
+        tick = min([tick + meter.bar_ticks, *changes])
+
+
+def paint_grid(painter: QPainter, view: Viewport, song: Song, area: QRect) -> None:
+    c, key = colours(), song.key or Key()
+    scale, left, right = key.scale, area.left(), area.right() + 1
+    painter.fillRect(area, c.canvas)
+    fine: list[QLine] = []
+    beats: list[QLine] = []
+    strong: list[QLine] = []
+    for pitch in range(view.pitch(area.bottom()), view.pitch(area.top()) + 1):
+        y = view.y(pitch)
+        if pitch % 12 not in scale:
+            painter.fillRect(left, y, area.width(), view.row_px, c.off_scale)
+        elif pitch % 12 == key.tonic:
+            painter.fillRect(left, y, area.width(), view.row_px, faded(c.accent, 16))
+        if (pitch + 1) % 12 in scale and pitch % 12 in scale:
+            fine.append(QLine(left, y, right, y))
+    top, bottom = area.top(), area.bottom()
+    for tick, meter in bars_between(song, view.tick(left), view.tick(right)):
+        for lines, step, least_px in ((fine, view.grid_ticks, 12), (beats, meter.beat_ticks, 12)):
+            if step * view.tick_px >= least_px:
+                xs = (view.x(tick + offset) for offset in range(step, meter.bar_ticks, step))
+                lines += [QLine(x, top, x, bottom) for x in xs]
+        wide = meter.bar_ticks * view.tick_px >= 24
+        (strong if wide else fine).append(QLine(view.x(tick), top, view.x(tick), bottom))
+    for lines, colour in (
+        (fine, c.grid_line),
+        (beats, faded(c.bar_line, 110)),
+        (strong, c.bar_line),
+    ):
+        painter.setPen(QPen(colour, 0))
+        painter.drawLines(lines)
+
+
+def paint_keys(painter: QPainter, view: Viewport, key: Key | None, lit: int | None) -> None:
+    c = colours()
+    ivory, ebony = QColor("#fbfbfc" if c.canvas.lightness() > 128 else "#c9cdd6"), QColor("#2a2d35")
+    painter.fillRect(0, 0, KEYS_PX, view.height_px, ivory)
+    font = painter.font()
+    small = painter.font()
+    small.setPixelSize(max(8, min(10, view.row_px - 2)))
+    painter.setFont(small)
+    for pitch in range(view.pitch(view.height_px), view.pitch(0) + 1):
+        y, black = view.y(pitch), pitch % 12 in _BLACK_KEYS
+        painter.setPen(QPen(faded(ebony, 60), 0))
+        if black:
+            painter.drawLine(0, y + view.row_px // 2, KEYS_PX, y + view.row_px // 2)
+            painter.fillRect(0, y, 25, view.row_px, ebony)
+        elif pitch % 12 in (4, 11):
+            painter.drawLine(0, y, KEYS_PX, y)
+        if pitch == lit:
+            painter.fillRect(0, y, KEYS_PX, view.row_px, c.selected)
+        if pitch % 12 == 0 or pitch == lit:
+            painter.setPen(ebony)
+            rect = QRectF(0, y, KEYS_PX - 3, view.row_px)
+            painter.drawText(rect, _INSIDE | Qt.AlignmentFlag.AlignRight, pitch_name(pitch, key))
+    painter.setFont(font)
+    painter.fillRect(KEYS_PX - 1, 0, 1, view.height_px, c.bar_line)
+
+
+def paint_notes(painter: QPainter, view: Viewport, session: Session, area: QRect) -> None:
+    c, song, selected = colours(), session.shown, session.shown_ticks
+    start, end = view.tick(area.left() - _LABEL_REACH_PX), view.tick(area.right() + 2)
+    proposed = session.proposal.lines if session.proposal else frozenset()
+    detailed = view.tick_px >= _DETAIL_TICK_PX
+    for number in session.selection.lines[:1] if len(session.selection.lines) == 1 else ():
+        if number < len(song.lines) and (notes := song.lines[number].notes):
+            left, right = view.x(notes[0].start_tick), view.x(notes[-1].end_tick)
+            painter.fillRect(left, 0, right - left, view.height_px, faded(c.accent, 10))
+    if proposed and len(session.song.lines) == len(song.lines):
+        was = notes_between(session.song, start, end)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(c.muted, 45))
+        painter.drawRects([view.rect(p.note) for p in was if p.line in proposed])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, detailed)
+    for number, group in groupby(notes_between(song, start, end), lambda placed: placed.line):
+        line = song.lines[number]
+        usual = c.proposed if number in proposed else c.locked if line.locked else c.note
+        if not detailed:
+            plain = usual if line.words else c.wordless
+            for note, _, _ in group:
+                painter.fillRect(
+                    view.rect(note), c.selected if note.start_tick in selected else plain
+                )
+            continue
+        labels = note_labels(line)
+        placed = list(group)
+        for note, _, position in placed:
+            fill = usual if labels[position] else c.wordless
+            fill = c.selected if note.start_tick in selected else fill
+            painter.setPen(QPen(fill.darker(135), 1))
+            painter.setBrush(fill)
+            painter.drawRoundedRect(view.rect(note).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+        _paint_words(painter, view, line, labels, placed[-1].position + 1)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+
+
+def _paint_words(
+    painter: QPainter, view: Viewport, line: Line, labels: list[str], stop: int
+) -> None:
+    """A syllable stands in its note if it fits, and otherwise above or below, wherever is clear."""
+    c, metrics = colours(), painter.fontMetrics()
+    taken = QRectF()
+    for position in range(stop):
+        text, note = labels[position], line.notes[position]
+        if not text or view.x(note.end_tick) < -_LABEL_REACH_PX:
+            continue
+        rect = view.rect(note)
+        if text == "_":
+            before = view.rect(line.notes[position - 1])
+            painter.setPen(QPen(c.on_note, 1))
+            y = rect.center().y()
+            painter.drawLine(
+                QPointF(rect.left() + 3, y), QPointF(min(rect.right() - 3, rect.left() + 12), y)
+            )
+            painter.setPen(QPen(c.accent, 1.2))
+            painter.drawLine(QPointF(before.right(), before.center().y()), QPointF(rect.left(), y))
+            continue
+        width = metrics.horizontalAdvance(text)
+        if width + 4 <= rect.width() and view.row_px >= metrics.ascent():
+            painter.setPen(c.on_note)
+            painter.drawText(
+                rect.adjusted(min(4, (rect.width() - width) / 2), 0, 0, 0), _INSIDE, text
+            )
+            continue
+        after = [view.rect(each) for each in line.notes[position + 1 : position + 3]]
+        height = metrics.ascent() + 2
+        for top in (rect.top() - height, rect.bottom()):
+            spot = QRectF(rect.left(), top, width + 2, height)
+            if not any(spot.intersects(other) for other in (taken, *after)):
+                painter.setPen(c.text)
+                painter.drawText(spot, _INSIDE, text)
+                taken = spot
+                break
+    leftover = " ".join(syllable.text for syllable in line.syllables if not syllable.link)
+    if leftover and stop == len(line.notes):
+        rect = view.rect(line.notes[-1])
+        painter.setPen(c.warning)
+        text = metrics.elidedText("+ " + leftover, Qt.TextElideMode.ElideRight, _LABEL_REACH_PX - 8)
+        painter.drawText(rect.translated(rect.width() + 5, 0), _INSIDE, text)

@@ -1,0 +1,116 @@
+"""The roll with its ruler, chord lane and scroll bars, kept on what matters."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
+
+from songstudio.ui.roll.chord_lane import ChordLane
+from songstudio.ui.roll.commands import NoteCommands
+from songstudio.ui.roll.ruler import Ruler
+from songstudio.ui.roll.view import RollView
+from songstudio.ui.roll.viewport import GRIDS, KEYS_PX, Viewport
+from songstudio.ui.session import Session
+from songstudio.ui.transport import Transport
+from songstudio.ui.widgets import BAR_HEIGHT, Choice, configured, label, row
+
+
+class RollPanel(QWidget):
+    def __init__(self, session: Session, transport: Transport) -> None:
+        super().__init__()
+        self._session, self._transport = session, transport
+        self.view = view = Viewport(self)
+        self.roll = RollView(session, transport, view)
+        self.ruler = Ruler(session, transport, view)
+        self.chords = ChordLane(session, transport, view)
+        self.commands = NoteCommands(session, transport, view)
+        self.grid = Choice("Snap", "The grid that notes snap to. Hold Alt to ignore it.", GRIDS)
+        self.grid.show_value(view.grid_ticks)
+        self.grid.currentIndexChanged.connect(self._set_grid)
+        self.follows = True
+        self._had_notes = self._playhead_in_sight = False
+        self._across = configured(
+            QScrollBar(Qt.Orientation.Horizontal), accessibleName="Time", singleStep=40
+        )
+        self._down = configured(
+            QScrollBar(Qt.Orientation.Vertical), accessibleName="Pitch", singleStep=17
+        )
+        self._layout = layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for number, widget in enumerate((self.ruler, self.chords, self.roll, self._across), 1):
+            layout.addWidget(widget, number, 0)
+        layout.addWidget(self._down, 3, 1)
+        layout.setRowStretch(3, 1)
+        self._across.valueChanged.connect(lambda px: view.scroll_to(px, view.top_px))
+        self._down.valueChanged.connect(lambda px: view.scroll_to(view.left_px, px))
+        view.changed.connect(self._set_scroll_bars)
+        session.opened.connect(self._forget_song)
+        session.changed.connect(self._show_song)
+        session.proposal_changed.connect(self._show_song)
+        session.reveal_wanted.connect(self._reveal)
+        transport.moved.connect(self._follow)
+        transport.state_changed.connect(self._start_following)
+
+    def set_tools(self, left: list[QWidget], right: list[QWidget]) -> None:
+        tools = row(*left, label("  Snap ", "muted"), self.grid, None, *right, margin=8, spacing=2)
+        tools.setFixedHeight(BAR_HEIGHT)
+        self._layout.addWidget(tools, 0, 0, 1, 2)
+
+    def zoom_to_fit(self) -> None:
+        chosen = self.commands.selected
+        self.view.frame(chosen if len(chosen) > 1 else self._session.shown.notes, in_time=True)
+
+    def frame_song(self) -> None:
+        self.view.frame(self._session.shown.notes[:400], in_time=False)
+
+    def _set_grid(self) -> None:
+        self.view.grid_ticks = self.grid.value
+        self.view.changed.emit()
+
+    def _forget_song(self) -> None:
+        self._had_notes = False
+        self.frame_song()
+
+    def _show_song(self) -> None:
+        song = self._session.shown
+        if song.end_tick and not self._had_notes and len(song.notes) > 1:
+            self.frame_song()
+        self._had_notes = bool(song.end_tick)
+        self._set_scroll_bars()
+
+    def _reveal(self) -> None:
+        if (number := self._session.line) is not None:
+            self.view.reveal(self._session.song.lines[number].notes)
+
+    def _start_following(self) -> None:
+        self._playhead_in_sight = True
+        self._follow()
+
+    def _follow(self) -> None:
+        """Turn the page when the playhead leaves it, unless the writer has scrolled away."""
+        view, tick = self.view, self._transport.playhead_tick
+        typing = self.roll.editor.isVisible() or self.chords.editor.isVisible()
+        if tick is None or not self.follows or self.roll.gesture or typing:
+            return
+        x = view.x(tick) - KEYS_PX
+        if not 0 <= x <= view.width_px - 24 and self._playhead_in_sight:
+            view.scroll_by(x - 24, 0)
+        self._playhead_in_sight = 0 <= view.x(tick) - KEYS_PX <= view.width_px
+        if sounding := self._transport.sounding:
+            y = view.y(sounding.note.pitch)
+            if self._playhead_in_sight and not 0 <= y <= view.height_px - view.row_px:
+                view.scroll_by(0, y - max(view.row_px, min(y, view.height_px - 2 * view.row_px)))
+
+    def _set_scroll_bars(self) -> None:
+        view = self.view
+        if (tick := self._transport.playhead_tick) is not None:
+            self._playhead_in_sight = 0 <= view.x(tick) - KEYS_PX <= view.width_px
+        length_px = round(self._session.shown.end_tick * view.tick_px)
+        for bar, value, most, page in (
+            (self._across, view.left_px, length_px, view.width_px),
+            (self._down, view.top_px, 128 * view.row_px - view.height_px, view.height_px),
+        ):
+            bar.blockSignals(True)
+            bar.setRange(0, max(most, value))
+            bar.setPageStep(page)
+            bar.setValue(value)
+            bar.blockSignals(False)

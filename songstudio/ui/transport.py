@@ -1,0 +1,142 @@
+"""Playing, looping and the cursor. What plays is the song as it stands, or the take heard."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from songstudio.audio import Mix, Player
+from songstudio.editing.lookup import Placed, bar_start, line_span, note_at
+from songstudio.song import SongError, meter_at
+from songstudio.ui.session import Session
+
+_FRAME_MS = 25
+
+
+class Transport(QObject):
+    state_changed = Signal()  # playing, the loop or the mix
+    moved = Signal()  # the playhead or the cursor
+    sounding_changed = Signal()
+
+    def __init__(self, session: Session, mix: Mix) -> None:
+        super().__init__(session)
+        self._session = session
+        self.player = Player(mix)
+        self.mix = mix
+        self.cursor_tick = 0
+        self.playhead_tick: int | None = None
+        self.sounding: Placed | None = None
+        self.loop: tuple[int, int] | None = None
+        self._timer = QTimer(self, interval=_FRAME_MS)
+        self._timer.timeout.connect(self._follow)
+        session.opened.connect(self._reset)
+        session.changed.connect(self._update)
+        session.proposal_changed.connect(self._update)
+
+    @property
+    def playing(self) -> bool:
+        return self.playhead_tick is not None
+
+    def toggle(self) -> None:
+        song = self._session.audible
+        if self.playing:
+            self.stop()
+        elif not song.notes and not song.chords:
+            self._session.hinted.emit("There is nothing to play yet. Type a line and press Write.")
+        elif self.loop:
+            inside = self.loop[0] <= self.cursor_tick < self.loop[1]
+            self.play(self.cursor_tick if inside else self.loop[0], loop=self.loop)
+        else:
+            end_tick = max([song.end_tick, *(chord.start_tick + 1 for chord in song.chords[-1:])])
+            self.play(self.cursor_tick if self.cursor_tick < end_tick else 0)
+
+    def play(
+        self, tick: int, until_tick: int | None = None, loop: tuple[int, int] | None = None
+    ) -> None:
+        try:
+            self.player.play(self._session.audible, tick, loop, until_tick)
+        except SongError as error:
+            self._session.tell(str(error))
+            return
+        self._timer.start()
+        self._show(tick)
+        self.state_changed.emit()
+
+    def audition(self, lines: frozenset[int], to_the_end: bool = False) -> None:
+        """Play lines in context: from a bar before them to a bar after, or round the loop."""
+        song = self._session.audible
+        if not (span := line_span(song, lines)):
+            return
+        bar = meter_at(song.meters, span[0]).bar_ticks
+        if self.loop and self.loop[0] <= span[0] < self.loop[1]:
+            self.play(self.loop[0], loop=self.loop)
+        elif span[0] == song.notes[0].start_tick:
+            self.play(span[0], None if to_the_end else span[1] + bar)
+        else:
+            self.play(max(0, span[0] - bar), None if to_the_end else span[1] + bar)
+
+    def stop(self) -> None:
+        self.player.stop()
+        self._timer.stop()
+        self._show(None)
+        self.state_changed.emit()
+
+    def place_cursor(self, tick: int, seek: bool = True) -> None:
+        self.cursor_tick = max(0, tick)
+        if seek and self.playing:
+            self.stop()
+            self.toggle()
+        self.moved.emit()
+
+    def loop_selection(self, on: bool) -> None:
+        """Loop the bars of the selected notes, or else of the selected lines or the song."""
+        song, selection = self._session.song, self._session.selection
+        span = line_span(song, selection.lines) or line_span(song, range(len(song.lines)))
+        if len(selection.ticks) > 1 and (last := note_at(song, max(selection.ticks))):
+            span = min(selection.ticks), last.note.end_tick
+        if on and span:
+            last_bar = bar_start(song, span[1] - 1)
+            span = bar_start(song, span[0]), last_bar + meter_at(song.meters, last_bar).bar_ticks
+        self.set_loop(span if on else None)
+
+    def set_loop(self, loop: tuple[int, int] | None) -> None:
+        self.loop = loop
+        self.player.set_loop(loop)
+        self.state_changed.emit()
+
+    def change_mix(self, **changes: Any) -> None:
+        mix = replace(self.mix, **changes)
+        try:
+            self.player.set_mix(mix)
+            self.mix = mix
+        except SongError as error:
+            self._session.tell(str(error))
+        self.state_changed.emit()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.player.close()
+
+    def _reset(self) -> None:
+        self.cursor_tick = 0
+        self.set_loop(None)
+        self.stop()
+
+    def _update(self) -> None:
+        self.player.update(self._session.audible)
+
+    def _follow(self) -> None:
+        if self.player.playing:
+            self._show(self.player.position_tick)
+            return
+        if error := self.player.error:
+            self._session.tell(error)
+        self.stop()
+
+    def _show(self, tick: int | None) -> None:
+        self.playhead_tick = tick
+        sounding = None if tick is None else note_at(self._session.audible, tick)
+        if sounding != self.sounding:
+            self.sounding = sounding
+            self.sounding_changed.emit()
+        self.moved.emit()

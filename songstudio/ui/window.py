@@ -1,0 +1,238 @@
+"""The main window: it makes the parts, lays them out and closes them down."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QFrame,
+    QLineEdit,
+    QMainWindow,
+    QScrollArea,
+    QSplitter,
+    QTabWidget,
+    QTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from songstudio import formats
+from songstudio.engine.options import MelodyOptions
+from songstudio.ui import dialogs
+from songstudio.ui.alignment.panel import AlignmentPanel
+from songstudio.ui.composer import Composer
+from songstudio.ui.engine_client import EngineClient
+from songstudio.ui.files import Files
+from songstudio.ui.lyrics.panel import LyricPanel
+from songstudio.ui.menus import Menus
+from songstudio.ui.panels.messages import NoticeBar, StatusBar
+from songstudio.ui.panels.song_bar import SongBar
+from songstudio.ui.panels.sound_panel import SoundPanel
+from songstudio.ui.panels.takes_panel import TakesPanel
+from songstudio.ui.preferences import Preferences
+from songstudio.ui.recovery import Recovery
+from songstudio.ui.roll.panel import RollPanel
+from songstudio.ui.session import Session
+from songstudio.ui.theme import ART, THEMES, apply_theme
+from songstudio.ui.transport import Transport
+from songstudio.ui.widgets import action_button, configured
+
+EXAMPLE = Path(__file__).parents[1] / "resources" / "example.song"
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, folder: Path, device: str | None = None, model: Path | None = None) -> None:
+        """`folder` holds the settings and autosaves."""
+        super().__init__()
+        configured(self, acceptDrops=True, windowIcon=QIcon(str(ART / "logo.svg")))
+        self.preferences = Preferences(folder)
+        apply_theme(self.preferences.get("theme", THEMES[0]))
+        self.session = session = Session(self)
+        self.engine = EngineClient(self, device, model)
+        self.transport = transport = Transport(session, self.preferences.load_mix())
+        self.composer = Composer(session, self.engine, transport, self._melody_options)
+        self.files = Files(self, session, transport, self.preferences)
+        self.recovery = Recovery(session, folder / "recovery")
+        self.song_bar = SongBar(session, transport, self.preferences)
+        self.notice = NoticeBar(session)
+        self.lyrics = LyricPanel(session, transport)
+        self.roll = RollPanel(session, transport)
+        self.alignment = AlignmentPanel(session, transport, self.engine)
+        self.takes = TakesPanel(session, self.composer.takes)
+        self.sound = SoundPanel(transport)
+        self.status = StatusBar(session, self.engine, self.composer)
+        self.menus = Menus(self)
+        self._add_tools()
+        self._lay_out()
+        self.engine.failed.connect(session.tell)
+        session.changed.connect(self._show_title)
+        session.opened.connect(self.lyrics.editor.setFocus)
+        self.files.new()
+
+    def start(self, path: Path | None) -> None:
+        """Open the first song: the one named, work that a crash left unsaved, or the example."""
+        abandoned = self.recovery.abandoned()
+        if path:
+            self.files.open(path)
+            once = Qt.ConnectionType.SingleShotConnection  # opening clears the notices
+            self.session.opened.connect(lambda: self._offer_recovery(abandoned), once)
+        elif not abandoned:
+            self.open_example()
+        elif self.recovery.recover(abandoned[0]):
+            self.session.tell(
+                "SongStudio did not close properly. This is the work that was unsaved."
+            )
+            self._offer_recovery(abandoned[1:])
+
+    def open_example(self) -> None:
+        song = formats.read(EXAMPLE).song
+        if self.files.new(song):
+            self.composer.suggested.remember(song.lines)
+            self.session.hinted.emit(
+                "This is an example. Replace its words with your own, and press Write."
+            )
+
+    def text_or(self, method: str, otherwise: Callable[[], None]) -> Callable[[], None]:
+        """A command that goes to the text box being typed in, if there is one."""
+
+        def run() -> None:
+            focus = self.focusWidget()
+            getattr(focus, method)() if isinstance(focus, QLineEdit | QTextEdit) else otherwise()
+
+        return run
+
+    def escape(self) -> None:
+        """Back out of one thing, the most pressing first."""
+        if self.roll.roll.cancel_gesture() or self.alignment.links.cancel_gesture():
+            return
+        if self.composer.job or self.session.proposal or self.transport.playing:
+            self.composer.cancel()
+            self.session.propose(None)
+            self.transport.stop()
+        else:
+            self.notice.hide()
+            self.session.select_notes(())
+
+    def about(self) -> None:
+        text = "An offline partner for writing songs. Nothing that you write leaves this computer."
+        dialogs.message(self, f"SongStudio {version('songstudio')}\n\n{text}")
+
+    def reset_layout(self) -> None:
+        self._columns.setSizes([330, max(400, self.width() - 572), 240])
+        self._rows.setSizes([max(200, self.height() - 285), 185])
+
+    def event(self, event: QEvent) -> bool:
+        # Space plays, except on a button reached with Tab, which has no other key.
+        if (
+            isinstance(event, QKeyEvent)
+            and (event.type(), event.key()) == (QEvent.Type.ShortcutOverride, Qt.Key.Key_Space)
+            and isinstance(self.focusWidget(), QAbstractButton)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.files.open(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_discard():
+            event.ignore()
+            return
+        self.preferences.set("geometry", self.saveGeometry())
+        self.preferences.set("columns", self._columns.saveState())
+        self.preferences.set("rows", self._rows.saveState())
+        self.preferences.set("snap", self.roll.grid.currentText())
+        self.preferences.save_mix(self.transport.mix)
+        self.preferences.flush()
+        self.alignment.heatmap.hide()
+        for part in (self.transport, self.engine, self.files, self.recovery):
+            part.close()
+
+    def _melody_options(self) -> MelodyOptions:
+        return self.takes.refine(self.song_bar.options())
+
+    def _offer_recovery(self, copies: list[Path]) -> None:
+        def recover() -> None:
+            if self.files.new() and self.recovery.recover(copies[0]):
+                self._offer_recovery(copies[1:])
+
+        if copies:
+            self.session.tell(
+                "SongStudio did not close properly, and still has unsaved work.",
+                "Recover it",
+                recover,
+            )
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – SongStudio")
+        self.setWindowModified(self.session.document.modified)
+
+    def _add_tools(self) -> None:
+        actions, buttons = self.menus.actions, self.menus.buttons
+        write = action_button(actions["Write"], "Write", "primary")
+        self.song_bar.set_tools(buttons("Play", "Go to Start", "Loop", "Metronome"), write)
+        self.roll.set_tools(
+            buttons("Select Tool", "Draw Tool", "Split", "Merge", "Quantise"),
+            buttons("Zoom Out", "Zoom In", "Zoom to Fit"),
+        )
+        self.alignment.set_tools(
+            [action_button(actions[name], name) for name in ("Unpin", "Re-align")]
+        )
+        self.takes.set_tools(action_button(actions["Get Takes"], "Get takes"))
+
+    def _lay_out(self) -> None:
+        self.side = side = configured(
+            QTabWidget(), accessibleName="Takes and sound", minimumWidth=232
+        )
+        for name, panel in (("Takes", self.takes), ("Sound", self.sound)):
+            scroller = configured(
+                QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus
+            )
+            scroller.setFrameShape(QFrame.Shape.NoFrame)
+            scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            scroller.setWidget(panel)
+            side.addTab(scroller, name)
+        self.composer.takes.begun.connect(lambda: side.setCurrentIndex(0))
+        self._rows = _splitter(Qt.Orientation.Vertical, [self.roll, self.alignment], grows=0)
+        self._columns = _splitter(
+            Qt.Orientation.Horizontal, [self.lyrics, self._rows, side], grows=1
+        )
+        centre = QWidget()
+        layout = QVBoxLayout(centre)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.notice)
+        layout.addWidget(self._columns, 1)
+        self.addToolBar(self.song_bar)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+        self.resize(1280, 720)
+        self.reset_layout()
+        self.restoreGeometry(self.preferences.get("geometry", QByteArray()))
+        self._columns.restoreState(self.preferences.get("columns", QByteArray()))
+        self._rows.restoreState(self.preferences.get("rows", QByteArray()))
+        self.roll.grid.setCurrentText(self.preferences.get("snap", ""))
+
+
+def _splitter(orientation: Qt.Orientation, widgets: list[QWidget], grows: int) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=1)
+    for widget in widgets:
+        splitter.addWidget(widget)
+    splitter.setStretchFactor(grows, 1)
+    splitter.setCollapsible(grows, False)
+    return splitter
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
