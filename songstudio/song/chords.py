@@ -51,6 +51,15 @@ def parse_chord(symbol: str) -> Harmony | None:
     return Harmony(root, tuple(sorted(set(tones.values()))), bass)
 
 
+def parse_progression(text: str) -> tuple[str, ...]:
+    """The symbols of "C G Am F", which may also be set apart by bar lines, commas or dashes."""
+    pieces = (piece.strip(",") for piece in re.split(r"[\s|;]+|[,–-](?=[A-G])", text))
+    symbols = tuple(piece for piece in pieces if piece.strip("-–"))
+    for symbol in symbols:
+        parse_chord(symbol)
+    return symbols
+
+
 def _apply(part: str, tones: dict[int, int], diminished: bool) -> None:
     number = re.search(r"\d+", part)
     degree = int(number[0]) if number else 0

@@ -1,0 +1,154 @@
+"""A whole song as arrays for the network."""
+
+import statistics
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from songstudio.model.chords import chord_id
+from songstudio.model.fields import UNKNOWN, Rows
+from songstudio.model.grid import STEPS_PER_QUARTER, Grid
+from songstudio.model.lyric import Lyric, Vocabulary, syllable_rows
+from songstudio.model.melody import Brief, Genre, note_rows, note_targets
+from songstudio.model.phrase import Phrase, transposition
+from songstudio.song import TICKS_PER_QUARTER, Chord, Key, Line, Song
+from songstudio.song.key_finding import find_key
+from songstudio.text import SectionKind, section_kind
+
+PARENT_REACH = 32  # lines
+
+# The arrays of an encoded line. `sung` is the index of each note's syllable.
+BY_SYLLABLE = ("syllables",)
+BY_NOTE = ("notes", "steps", "placed", "pitched", "targets", "sung")
+Encoded = dict[str, Rows]
+
+_SECTIONS = {SectionKind.VERSE: 0, SectionKind.CHORUS: 1, SectionKind.BRIDGE: 2}
+
+
+@dataclass(frozen=True)
+class Voice:
+    """What holds for a whole song. `centre_pitch` is its median pitch as sung."""
+
+    genre: Genre
+    key: Key
+    centre_pitch: int
+    tempo_bpm: float | None
+
+    @classmethod
+    def of(cls, song: Song) -> "Voice":
+        """The voice of a song that has notes."""
+        centre = statistics.median_low(note.pitch for note in song.notes)
+        key = song.key or find_key(song.notes)
+        return cls(Genre[song.style.name], key, centre, song.tempos[0].bpm)
+
+    @property
+    def semitones(self) -> int:
+        return transposition(self.key, self.centre_pitch)
+
+    def setting(self, grid: Grid) -> dict[str, int]:
+        quarter_ticks = grid.step_ticks * STEPS_PER_QUARTER
+        bpm = (self.tempo_bpm or 0) * TICKS_PER_QUARTER / quarter_ticks
+        return {
+            "genre": self.genre,
+            "minor": self.key.minor,
+            "centre": self.centre_pitch + self.semitones,
+            "tempo": int(bpm // 15) if bpm else UNKNOWN,
+        }
+
+    def chord_steps(self, chords: Sequence[Chord], grid: Grid) -> list[tuple[int, int]]:
+        """The chords that a phrase on this grid can meet, for `Brief.chords`."""
+        first, stop = (
+            bisect_right(chords, tick, key=lambda chord: chord.start_tick)
+            for tick in (grid.origin_tick, grid.later(16).origin_tick)
+        )
+        semitones = self.semitones
+        return [
+            (grid.step(chord.start_tick), chord_id(chord.harmony, semitones))
+            for chord in chords[max(first - 1, 0) : stop]
+        ]
+
+
+def roles(song: Song) -> list[dict[str, int]]:
+    """Each line's place in the form, as far as the song's sections tell it."""
+    found: list[dict[str, int]] = []
+    for section in song.sections:
+        kind, size = section_kind(section.name), len(section.lines)
+        for i in range(size):
+            last = len(found) == len(song.lines) - 1
+            found.append(role(kind, i, size, last, len(song.sections) > 1))
+    return found
+
+
+def role(kind: SectionKind, index: int, size: int, last: bool, sectioned: bool) -> dict[str, int]:
+    """The place of one of a section's `size` lines, which may be the song's `last`."""
+    edges = {"opens": index == 0, "closes": index == size - 1} if sectioned else {}
+    return {"section": _SECTIONS.get(kind, UNKNOWN), **edges, **({"closes": 2} if last else {})}
+
+
+def phrases(song: Song, voice: Voice) -> dict[int, Phrase]:
+    """The phrase of each line that has notes, by line number."""
+    semitones = voice.semitones
+    return {
+        number: Phrase.of(line, song.meters, semitones)
+        for number, line in enumerate(song.lines)
+        if line.notes
+    }
+
+
+def frame_bars(phrase: Phrase, following: Phrase | None) -> int:
+    """Bars from a phrase's first downbeat to the next phrase's."""
+    grid = phrase.grid
+    if following:
+        return round((following.grid.origin_tick - grid.origin_tick) / grid.bar_ticks)
+    bars = int(phrase.onset[-1] + STEPS_PER_QUARTER - 1) // grid.bar_steps
+    return max(2, bars + bars % 2)
+
+
+def describe(
+    line: Line, phrase: Phrase, earlier: Sequence[Phrase], setting: dict[str, int]
+) -> Brief:
+    """The brief that would have asked for a written line, given what is known of its place."""
+    echo, parent = phrase.find_parent(earlier[-PARENT_REACH:])
+    register = round(phrase.pitch.mean()) - setting["centre"]
+    setting = setting | {"register": register, "goal": phrase.pitch[-1] % 12, "echo": echo}
+    lyric = Lyric.of(line) if line.words else Lyric.unknown(len(phrase))
+    return Brief(phrase.grid, lyric, setting, earlier[-1] if earlier else None, parent)
+
+
+def briefs(song: Song, voice: Voice) -> Iterator[tuple[int, Brief, Phrase]]:
+    """Each line that has notes: its number, its brief and its phrase."""
+    by_line, line_roles = phrases(song, voice), roles(song)
+    written = list(by_line.values())
+    for i, (number, phrase) in enumerate(by_line.items()):
+        bars = frame_bars(phrase, written[i + 1] if i + 1 < len(written) else None)
+        setting = voice.setting(phrase.grid) | line_roles[number] | {"bars": bars}
+        brief = describe(song.lines[number], phrase, written[:i], setting)
+        yield number, replace(brief, chords=voice.chord_steps(song.chords, phrase.grid)), phrase
+
+
+def encode_melody(song: Song, voice: Voice, vocabulary: Vocabulary) -> dict[int, Encoded]:
+    """The arrays of each line that has notes, with its words where it has them."""
+    encoded = {}
+    for number, brief, phrase in briefs(song, voice):
+        line = song.lines[number]
+        arrays = (
+            note_rows(phrase, len(line.syllables), voice.genre),
+            *brief.decoder_rows(phrase),
+            note_targets(phrase, worded=bool(line.words)),
+            phrase.syllable.astype(np.int16),
+        )
+        encoded[number] = dict(zip(BY_NOTE, arrays, strict=True))
+        if line.words:
+            encoded[number]["syllables"] = syllable_rows(line, brief.lyric, vocabulary, voice.genre)
+    return encoded
+
+
+def encode_lyrics(song: Song, genre: Genre, vocabulary: Vocabulary) -> dict[int, Encoded]:
+    """The arrays of each line that has words."""
+    return {
+        number: {"syllables": syllable_rows(line, Lyric.of(line), vocabulary, genre)}
+        for number, line in enumerate(song.lines)
+        if line.words
+    }

@@ -1,0 +1,43 @@
+"""A model on disk: a folder of JSON and safetensors, so loading one never runs its code."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+
+from songstudio.model.layers import Sizes
+from songstudio.model.location import CONFIG, FORMAT_VERSION, WEIGHTS, damaged, read_config
+from songstudio.model.lyric import Vocabulary
+from songstudio.model.network import SongMASS
+
+
+@dataclass(frozen=True)
+class Model:
+    network: SongMASS
+    vocabulary: Vocabulary
+
+    @classmethod
+    def load(cls, folder: Path, device: torch.device) -> "Model":
+        config = read_config(folder)
+        try:
+            network = SongMASS(Sizes(**config["sizes"]))
+            network.load_state_dict(load_file(folder / WEIGHTS))
+            vocabulary = Vocabulary(config["words"].split())
+        except (OSError, SafetensorError) as error:
+            raise damaged(folder, f"{WEIGHTS} cannot be read") from error
+        except (AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
+            raise damaged(folder, f"{WEIGHTS} does not match {CONFIG}") from error
+        return cls(network.requires_grad_(False).eval().to(device), vocabulary)
+
+    def files(self) -> dict[str, bytes]:
+        """The folder's contents by name. Weights are stored at half precision."""
+        config = {
+            "format_version": FORMAT_VERSION,
+            "sizes": asdict(self.network.sizes),
+            "words": " ".join(self.vocabulary.words),
+        }
+        weights = {name: value.half().cpu() for name, value in self.network.state_dict().items()}
+        return {WEIGHTS: save(weights), CONFIG: json.dumps(config, indent=1).encode() + b"\n"}

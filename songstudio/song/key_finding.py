@@ -1,0 +1,29 @@
+"""Guessing the key of a tune that does not state one."""
+
+from collections.abc import Sequence
+
+from songstudio.song.document import Note
+from songstudio.song.pitch import Key
+from songstudio.song.timing import TICKS_PER_QUARTER
+
+# How much a tune dwells on each semitone above its tonic, in major and in minor.
+_DWELL = {
+    False: (6, -4, 3, -2, 5, 2, -3, 5, -3, 3, -1, 1),
+    True: (6, -4, 2, 5, -3, 3, -2, 5, 0, -2, 2, -1),
+}
+_FINAL_TONIC_BONUS = 0.3
+
+
+def find_key(notes: Sequence[Note]) -> Key:
+    if not notes:
+        return Key()
+    ticks = [0] * 12
+    for note in notes:
+        ticks[note.pitch % 12] += min(note.length_ticks, 2 * TICKS_PER_QUARTER)
+
+    def fit(key: Key) -> float:
+        tonic = key.tonic
+        dwell = sum(ticks[(tonic + i) % 12] * weight for i, weight in enumerate(_DWELL[key.minor]))
+        return dwell / sum(ticks) + _FINAL_TONIC_BONUS * (notes[-1].pitch % 12 == tonic)
+
+    return max((Key.on(tonic, minor) for minor in (False, True) for tonic in range(12)), key=fit)
