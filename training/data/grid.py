@@ -17,7 +17,7 @@ from training.data.grid_pulse import STEPS_PER_QUARTER
 from training.data.grid_truth import Record, degrade
 from training.data.grid_votes import Reading, all_readings, fit_voter, voter_examples
 
-SURE = 0.6  # the least expected share of right notes; higher buys precision with songs
+SURE = 0.65  # the least expected share of right notes; higher buys precision with songs
 _FOLDS = 3
 _TAKES = 3
 
@@ -67,16 +67,17 @@ class GridFinder:
         return readings[best], float(self.judge.predict_proba([case])[0, 1])
 
     def recover(self, record: Record) -> Record | None:
-        """A copy with its notes in quarters, a meter and a tempo, or None unless we are sure."""
+        """A copy in quarter notes, with meter, tempo and `bars_sure`; None if no grid fits."""
         found = self.best_reading(record)
-        if found is None or found[1] < SURE:
+        if found is None:
             return None
         reading = found[0]
         notes = [
             [int(onset) / STEPS_PER_QUARTER, int(end - onset) / STEPS_PER_QUARTER, note[2]]
             for onset, end, note in zip(reading.onsets, reading.ends, record["notes"], strict=True)
         ]
-        return {**record, "notes": notes, "meter": [4, 4], "tempo": round(reading.tempo, 1)}
+        timing = {"meter": [4, 4], "tempo": round(reading.tempo, 1), "bars_sure": found[1] >= SURE}
+        return {**record, "notes": notes, **timing}
 
 
 def score_grid(finder: GridFinder, records: Iterable[Record], takes: int = 4) -> dict[str, float]:

@@ -1,0 +1,68 @@
+"""The corpora: which files there are, and what each is good for."""
+
+import json
+import lzma
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from songstudio.model.melody import Genre
+from songstudio.song import SongError
+
+Record = dict[str, Any]
+SPLITS = ("train", "valid", "test")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Files that are sampled as one pool, under one genre."""
+
+    genre: Genre
+    files: tuple[str, ...]
+
+
+UNBARRED = "unbarred-karaoke"
+CORPORA = {
+    "pop": Corpus(Genre.POP, ("paired/cocopops-billboard",)),
+    # Its contractions have lost their apostrophes, so the lyric decoder must not learn from it.
+    "rock": Corpus(Genre.POP, ("paired/cocopops-rollingstone",)),
+    "standard": Corpus(Genre.STANDARD, ("paired/jazz-leadsheets", "paired/openewld")),
+    "hymn": Corpus(Genre.HYMN, ("paired/freehymns", "paired/openhymnal", "paired/carols")),
+    "art": Corpus(Genre.ART, ("paired/openscore-lieder",)),
+    "karaoke": Corpus(Genre.KARAOKE, ("lmd-timed",)),
+    # The rest of LMD: it teaches pitches and gaps, with its places in the bar hidden.
+    UNBARRED: Corpus(Genre.UNBARRED, ()),
+    "pop-tunes": Corpus(Genre.POP, ("melodies/bimmuda", "melodies/cocopops")),
+    "standard-tunes": Corpus(Genre.STANDARD, ("melodies/openewld",)),
+    "mandopop-tunes": Corpus(Genre.MANDOPOP, ("melodies/pop909",)),
+    "art-tunes": Corpus(Genre.ART, ("melodies/openscore-lieder",)),
+    "dance-tunes": Corpus(Genre.DANCE, ("melodies/nottingham",)),
+    "pop-lyrics": Corpus(
+        Genre.POP,
+        tuple(
+            f"lyrics/{name}"
+            for name in ("billboard", "billboard-r", "musicmood", "spotify-charts", "amll")
+        ),
+    ),
+    "hymn-lyrics": Corpus(
+        Genre.HYMN, ("lyrics/freehymns", "lyrics/gospel-hymns", "lyrics/worship")
+    ),
+    "verse": Corpus(Genre.ART, ("lyrics/chicago-rhyme-verse",)),
+}
+BROKEN_TEXT = frozenset({"karaoke", UNBARRED, "rock"})
+LYRIC_POOLS = ("pop-lyrics", "hymn-lyrics", "verse")
+
+
+def read_records(folder: Path, *pools: str) -> list[Record]:
+    records: list[Record] = []
+    for name in (name for pool in pools for name in CORPORA[pool].files):
+        path = folder / f"{name}.jsonl.xz"
+        if not path.is_file():
+            raise SongError(f"{path} is missing. Give the folder of corpora with --corpora.")
+        with lzma.open(path) as lines:
+            records += map(json.loads, lines)
+    return records
+
+
+def of_split(records: list[Record], *splits: str) -> list[Record]:
+    return [record for record in records if record["split"] in splits]

@@ -1,0 +1,27 @@
+"""Encodes songs whose gaps are known but whose bar lines are not."""
+
+from dataclasses import replace
+
+from songstudio.model.codec import Encoded, Voice, encode_melody
+from songstudio.model.lyric import Vocabulary
+from songstudio.model.melody import NOTE, PLACED, STEP, TARGETS
+from songstudio.song import Song
+
+_BY_THE_BAR = STEP.columns("position", "eighth", "eighths_left", "bars", "lead_in")
+
+
+def encode_unbarred(song: Song, voice: Voice, vocabulary: Vocabulary) -> list[Encoded]:
+    """Each line starts on a made-up bar line, so that repeats line up; then the bars are hidden."""
+    bar_ticks, start_tick, moved = song.meters[0].bar_ticks, 0, {}
+    for number, line in enumerate(song.lines):
+        shift = start_tick - line.notes[0].start_tick
+        notes = tuple(replace(note, start_tick=note.start_tick + shift) for note in line.notes)
+        moved[number] = replace(line, notes=notes)
+        start_tick = (notes[-1].end_tick // bar_ticks + 1) * bar_ticks
+    lines = list(encode_melody(song.with_lines(moved), voice, vocabulary).values())
+    for encoded in lines:
+        encoded["steps"][:, _BY_THE_BAR] = 0
+        encoded["placed"][:, PLACED["position"]] = 0
+        encoded["notes"][:, NOTE["position"]] = 0
+        encoded["targets"][0, TARGETS.index("gap")] = -1
+    return lines

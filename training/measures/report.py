@@ -1,0 +1,30 @@
+"""`python -m training evaluate`: the measures as Markdown tables."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from songstudio.engine.api import Engine
+from training.measures.alignment import alignment_rows
+from training.measures.chords import chord_rows
+from training.measures.likelihood import likelihood_rows
+from training.measures.melodies import Row, melody_rows, take_rows
+
+
+def report(
+    model: Path, device: str | None, data: Path, split: str, songs: int, only: Sequence[str]
+) -> str:
+    engine = Engine(model, device)
+    measures: dict[str, Callable[[], list[Row]]] = {
+        "likelihood": lambda: likelihood_rows(engine.kit.model.network, data, split),
+        "melodies": lambda: melody_rows(engine, data, split, songs),
+        "takes": lambda: take_rows(engine, data, split, songs // 2),
+        "chords": lambda: chord_rows(engine, data, split),
+        "alignment": lambda: alignment_rows(engine, data, split),
+    }
+    return "\n\n".join(f"## {name}, {split} split\n\n{_table(measures[name]())}" for name in only)
+
+
+def _table(rows: Sequence[Row]) -> str:
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    cells = [columns, ["---"] * len(columns), *([row.get(c, "") for c in columns] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
