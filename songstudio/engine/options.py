@@ -13,6 +13,13 @@ from songstudio.song.errors import require_range
 class TooFewNotes(SongError):
     """Words do not fit a tune unless some of its notes are split."""
 
+    @classmethod
+    def in_line(cls, number: int, text: str, syllables: int, notes: int) -> "TooFewNotes":
+        return cls(
+            f"Line {number + 1}, “{text}”, has {syllables} syllables and only {notes} "
+            f"note{'s' * (notes != 1)}. Split some notes, or shorten the line."
+        )
+
 
 class Keep(StrEnum):
     """What survives of the lines that are rewritten."""

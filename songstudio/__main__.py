@@ -1,0 +1,3 @@
+from songstudio.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,27 @@
+"""`songstudio align`"""
+
+from argparse import Namespace
+
+from songstudio.cli import files
+from songstudio.engine.options import TooFewNotes
+from songstudio.song import SongError
+
+
+def run(args: Namespace) -> int:
+    if args.melody == args.lyrics == files.STANDARD_INPUT:
+        raise SongError("Only one input can be standard input. Give a file for the other.")
+    files.check_output(args.out, [args.melody, args.lyrics])
+    tune, lyrics = files.read(args.melody, args.track), files.read(args.lyrics)
+
+    from songstudio.engine.api import Engine
+
+    try:
+        song = Engine(args.model, args.device).fit(tune, lyrics, args.split_notes)
+    except TooFewNotes as error:
+        raise SongError(
+            f"{error}{'' if args.split_notes else ' --split-notes does the splitting.'}"
+        ) from error
+    if spare := sum(len(line.notes) for line in song.lines if not line.words):
+        files.tell(f"{args.out}: {spare} of the tune's {len(song.notes)} notes have no words.")
+    files.write(song, args.out, args)
+    return 0

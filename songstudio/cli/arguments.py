@@ -1,0 +1,99 @@
+"""Every command and option."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from songstudio.song import Key, Meter, SongError, Style, VocalRange
+
+_COMMANDS = {
+    "melody": "write a melody, with chords, for lyrics",
+    "align": "fit given words to a given tune",
+    "convert": "turn any readable format into any writable one",
+    "doctor": "check the device, the model and the sound, and say how to mend each",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SongError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    if arguments and arguments[0] in _COMMANDS:
+        name, *rest = arguments
+        parser = _Parser(f"songstudio {name}", description=f"{_COMMANDS[name].capitalize()}.")
+        {"melody": _melody, "align": _align, "convert": _convert, "doctor": _engine}[name](parser)
+        return parser.parse_intermixed_args(rest, argparse.Namespace(command=name))
+    parser = _Parser(
+        "songstudio",
+        description="An offline partner for writing songs. With no command, opens the window.",
+        epilog="commands:\n" + "\n".join(f"  {name:9}{text}" for name, text in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a song or lyric to open"
+    )
+    _engine(parser)
+    args, extra = parser.parse_known_args(arguments, argparse.Namespace(command="window"))
+    if args.file and not args.file.suffix and not args.file.exists():
+        parser.error(
+            f"{args.file} is neither a file nor one of the commands {', '.join(_COMMANDS)}"
+        )
+    if extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    return args
+
+
+def _melody(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="LYRICS", help="files with words; - reads standard input")
+    add("-o", "--out", type=Path, required=True, help="a file, or a folder for several inputs")
+    add("--format", help="the ending of the files written into a folder (default: mid)")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same song")
+    add("--style", choices=[style.value for style in Style], type=str.lower, help="default: pop")
+    add("--key", type=Key.parse, help='such as "G major"; default: one that suits the range')
+    add("--mode", choices=("major", "minor"), type=str.lower, help="default: by the words' mood")
+    add("--meter", type=Meter.parse, help="4/4 (default), 3/4 or 6/8")
+    add("--tempo", type=float, metavar="BPM", help="quarter notes a minute; default: by the mood")
+    add("--range", type=VocalRange.parse, default=VocalRange(), help="default: %(default)s")
+    add("--chords", default="", help='one a bar, repeated through each section: "C G Am F"')
+    add("--adventure", type=float, default=0.5, help="from 0, safe, to 1, wild (default: 0.5)")
+    _files(parser)
+    _engine(parser)
+
+
+def _align(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("melody", metavar="MELODY", help="a file with notes; - reads standard input")
+    add("lyrics", metavar="LYRICS", help="a file with words; - reads standard input")
+    add("-o", "--out", type=Path, required=True, help="its ending picks the format")
+    add("--split-notes", action="store_true", help="split long notes where a line has too few")
+    _files(parser)
+    _engine(parser)
+
+
+def _convert(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help="- reads standard input")
+    parser.add_argument("out", type=Path, metavar="OUT", help="its ending picks the format")
+    _files(parser)
+
+
+def _files(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--track", help="the name or number of the input's track that holds the tune")
+    add("--profile", choices=("standard", "synth"), default="standard", help="of MIDI lyrics")
+    add("--no-backing", action="store_true", help="leave the accompaniment out of MIDI and WAV")
+    add("--drums", action="store_true", help="add drums to the accompaniment")
+    add("--guitar", action="store_true", help="accompany on guitar instead of keys")
+
+
+def _engine(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--device", help="cpu, cuda or mps; default: the best one at hand")
+    add("--model", type=_model, metavar="FOLDER", help="a model folder, or bundled (default)")
+
+
+def _model(text: str) -> Path | None:
+    return None if text == "bundled" else Path(text)

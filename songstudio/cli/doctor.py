@@ -1,0 +1,34 @@
+"""`songstudio doctor`"""
+
+from argparse import Namespace
+
+from songstudio.audio import Check, diagnose
+from songstudio.engine.api import Engine
+from songstudio.model.device import available_devices, pick_device
+from songstudio.model.location import BUNDLED
+from songstudio.song import SongError
+from songstudio.text import parse_lyrics
+
+
+def run(args: Namespace) -> int:
+    """Fails only if melodies cannot be written: everything but playback works without sound."""
+    needed = [_device(args), _model(args)]
+    for check in [*needed, *diagnose()]:
+        print(f"{'ok' if check.ok else 'MEND':5}{check.name}: {check.detail}")
+    return int(not all(check.ok for check in needed))
+
+
+def _device(args: Namespace) -> Check:
+    try:
+        chosen = pick_device(args.device)
+    except SongError as error:
+        return Check("Device", False, str(error))
+    return Check("Device", True, f"{chosen} (at hand: {', '.join(available_devices())})")
+
+
+def _model(args: Namespace) -> Check:
+    try:
+        Engine(args.model, args.device).write(parse_lyrics("Just a line to try it out"))
+    except SongError as error:
+        return Check("Model", False, str(error))
+    return Check("Model", True, f"{args.model or BUNDLED} wrote a trial line")

@@ -1,0 +1,50 @@
+"""Reading and writing for the commands, with notices on standard error."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from songstudio import audio, formats
+from songstudio.formats.limits import MAX_FILE_BYTES
+from songstudio.song import Song, SongError
+
+STANDARD_INPUT = "-"
+
+
+def tell(message: str) -> None:
+    """One line, whatever a file's name or a lyric holds."""
+    print("".join(c if c.isprintable() else " " for c in message), file=sys.stderr)
+
+
+def read(source: str, track: str | None = None) -> Song:
+    if source == STANDARD_INPUT:
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        opened = formats.read_bytes(data, "standard input", track)
+    else:
+        opened = formats.read(source, track)
+    for notice in opened.notices:
+        tell(f"{source}: {notice}")
+    return opened.song
+
+
+def check_output(out: Path, sources: Iterable[str]) -> None:
+    """Fail before the work is done. Only a project file holds all of a song, so may be replaced."""
+    formats.check_writable(out)
+    if out.exists() and out.suffix.lower() != ".song":
+        for source in map(Path, sources):
+            if source.exists() and source.samefile(out):
+                raise SongError(f"Cannot write {out}: it is also an input. Choose another name.")
+
+
+def write(song: Song, out: Path, args: Namespace) -> None:
+    mix = audio.Mix(
+        backing_instrument=audio.BackingInstrument("guitar" if args.guitar else "keys"),
+        drums=args.drums,
+        backing_muted=args.no_backing,
+    )
+    backing = () if args.no_backing else audio.backing(song, mix)
+    options = formats.ExportOptions(args.profile, backing, partial(audio.render, mix=mix))
+    for notice in formats.write(song, out, options):
+        tell(f"{out}: {notice}")

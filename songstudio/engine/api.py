@@ -1,0 +1,128 @@
+"""The engine that the window, the command line and Python programs all call."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from songstudio.engine import alignment, attention, fitting
+from songstudio.engine.chart import Chart
+from songstudio.engine.composer import Composer
+from songstudio.engine.kit import Kit
+from songstudio.engine.options import Direction, Draft, Keep, LineAttention, MelodyOptions
+from songstudio.engine.setting import settle
+from songstudio.model.codec import Voice, phrases
+from songstudio.model.device import pick_device
+from songstudio.model.location import BUNDLED
+from songstudio.model.phrase import Phrase
+from songstudio.song import Song, SongError
+
+Lines = Collection[int] | None
+_DEFAULTS = MelodyOptions()
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    """One thread: the steps are too small to share, and threads that wait on a busy core stall."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+class Engine:
+    """Songs go in and new songs come out. `lines` are indices into `Song.lines`."""
+
+    def __init__(self, model: Path | None = None, device: str | None = None) -> None:
+        self.device = pick_device(device)
+        self.kit = Kit.load(Path(model or BUNDLED), self.device)
+
+    def write(self, song: Song, options: MelodyOptions = _DEFAULTS, lines: Lines = None) -> Song:
+        """Write `lines`, or every line with words. Locked lines are never written."""
+        return next(self.takes(song, options, lines, count=1))
+
+    def takes(
+        self, song: Song, options: MelodyOptions = _DEFAULTS, lines: Lines = None, count: int = 4
+    ) -> Iterator[Song]:
+        """Versions of the song that differ in those lines, from each other and from the song."""
+        for _, composer in zip(range(count), self._composers(song, options, lines), strict=False):
+            with _decoding():
+                for _ in composer:
+                    pass
+            yield composer.result()
+
+    def drafts(
+        self, song: Song, options: MelodyOptions = _DEFAULTS, lines: Lines = None
+    ) -> Iterator[Draft]:
+        """`write`, as it goes: after the first line, then now and then. The last is the result."""
+        composer = next(self._composers(song, options, lines))
+        writing, total = iter(composer), len(composer.slots)
+        for done in range(1, total + 1):
+            with _decoding():
+                next(writing)
+            # A draft costs time in proportion to the song, so a long song gets no more of them.
+            if done in (1, total) or done % max(2, total // 25) == 0:
+                yield Draft(composer.result(), done, total)
+
+    def harmonize(self, song: Song) -> Song:
+        """New chords for the tune, around those that are locked."""
+        if not song.notes:
+            raise SongError("There are no notes to find chords for. Write or draw a melody first.")
+        voice = Voice.of(song)
+        chart = Chart(song.chords, voice, self.kit.harmonizer)
+        return replace(song, chords=chart.finished(chart.harmonize_song(song)), key=voice.key)
+
+    @_decoding()
+    def attention(
+        self, song: Song, direction: Direction, lines: Lines = None
+    ) -> list[LineAttention]:
+        """The network's cross-attention, for the lines that have both words and notes."""
+        readings = attention.read(self.kit.model, song, Direction(direction), _checked(song, lines))
+        return [LineAttention(number, reading.weights) for number, reading in readings.items()]
+
+    @_decoding()
+    def align(self, song: Song, lines: Lines = None) -> Song:
+        """Link syllables to notes afresh within each line, keeping pinned links."""
+        return alignment.align(self.kit.model, song, _checked(song, lines))
+
+    def fit(self, tune: Song, lyrics: Song, split_notes: bool = False) -> Song:
+        """Sing `lyrics` to `tune`. Raises `TooFewNotes` where notes would have to be split."""
+        return self.align(fitting.deal(tune, lyrics, split_notes))
+
+    def _composers(self, song: Song, options: MelodyOptions, lines: Lines) -> Iterator[Composer]:
+        """A composer for each take; finish one before asking for the next."""
+        chosen = _checked(song, lines)
+        targets = [n for n in chosen if song.lines[n].words and not song.lines[n].locked]
+        if not targets:
+            locked = any(song.lines[number].words for number in chosen)
+            remedy = "Unlock a line" if locked else "Type some lyrics"
+            raise SongError(
+                f"There is no unlocked line with words to write a melody for. {remedy}."
+            )
+        rng = np.random.default_rng(options.seed)
+        song, voice = settle(song, options, set(targets), rng)
+        heard: dict[int, list[Phrase]] = {number: [] for number in targets}
+        if lines is not None and options.keep is not Keep.OPENING:
+            for number, phrase in phrases(song, voice).items():
+                if number in heard and song.lines[number].sung:
+                    heard[number].append(phrase)
+        while True:
+            composer = Composer(self.kit, song, voice, options, targets, heard, rng)
+            yield composer
+            for number in targets:
+                # Asked for the whole song, a repeat of a locked line should stay a repeat.
+                if lines is not None or composer.intents[number].parent in (None, *targets):
+                    heard[number].append(composer.phrases[number])
+
+
+def _checked(song: Song, lines: Lines) -> list[int]:
+    numbers = range(len(song.lines))
+    if missing := set(lines or ()) - set(numbers):
+        raise SongError(f"The song has no line {min(missing)}: its {len(numbers)} count from 0.")
+    return sorted(set(numbers if lines is None else lines))

@@ -1,0 +1,93 @@
+"""The network's own cross-attention between a song's words and its notes."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from songstudio.engine.options import Direction
+from songstudio.model.codec import Encoded, Voice, encode_melody
+from songstudio.model.folder import Model
+from songstudio.model.lyric import word_steps
+from songstudio.model.masks import same_group
+from songstudio.model.melody import ALIGNMENT_COLUMNS, SYLLABLE_COLUMNS
+from songstudio.song import Song
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the network makes of one line without being told its alignment."""
+
+    weights: np.ndarray  # [layer, head, syllable, note]
+    held: np.ndarray | None  # log-odds that each note carries on a syllable; melody-to-lyric only
+
+
+def read(
+    model: Model, song: Song, direction: Direction, lines: Collection[int] | None = None
+) -> dict[int, Reading]:
+    """By line number, for those of `lines` that have both words and notes.
+
+    The links are hidden from the network: a decoder that is told its syllable attends trivially.
+    """
+    if not song.notes:
+        return {}
+    wanted = {n for n, line in enumerate(song.lines) if line.words and line.notes}
+    encoded = encode_melody(song, Voice.of(song), model.vocabulary)
+    paired = {number: encoded[number] for number in sorted(wanted)}
+    wanted &= wanted if lines is None else set(lines)
+    found: dict[int, Reading] = {}
+    for window in _windows(paired, model.network.sizes.context):
+        if wanted & window.keys():
+            found |= _read_window(model, window, direction)
+    return {number: found[number] for number in sorted(wanted)}
+
+
+def _windows(lines: dict[int, Encoded], room: int) -> Iterator[dict[int, Encoded]]:
+    window: dict[int, Encoded] = {}
+    for number, line in lines.items():
+        if window and len(line["notes"]) + sum(len(x["notes"]) for x in window.values()) > room:
+            yield window
+            window = {}
+        window[number] = line
+    yield window
+
+
+def _read_window(
+    model: Model, window: dict[int, Encoded], direction: Direction
+) -> dict[int, Reading]:
+    network = model.network
+
+    def tensor(rows: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(rows)[None].to(network.device)
+
+    syllables, notes, steps = (
+        np.concatenate([line[name] for line in window.values()])
+        for name in ("syllables", "notes", "steps")
+    )
+    syllable_line, note_line = (
+        np.repeat(list(window), [len(line[name]) for line in window.values()])
+        for name in ("syllables", "notes")
+    )
+    mask, held = same_group(tensor(syllable_line), tensor(note_line)), None
+    if direction is Direction.LYRIC_TO_MELODY:
+        steps[:, SYLLABLE_COLUMNS] = 0
+        source = network.melody_decoder.source(network.encode_lyric(tensor(syllables)), mask.mT)
+        weights = torch.cat(
+            network.melody_decoder(network.step_embedding(tensor(steps)), source)[1]
+        ).mT
+    else:
+        notes[:, ALIGNMENT_COLUMNS] = 0
+        encoded = network.encode_melody(tensor(notes))
+        inputs = network.word_embedding(tensor(word_steps(syllables)[0]))
+        weights = torch.cat(
+            network.lyric_decoder(inputs, network.lyric_decoder.source(encoded, mask))[1]
+        )
+        held = network.held_head(encoded)[0].diff()[:, 0].cpu().numpy()
+    return {
+        number: Reading(
+            weights.cpu().numpy()[:, :, syllable_line == number][..., note_line == number],
+            None if held is None else held[note_line == number],
+        )
+        for number in window
+    }

@@ -1,0 +1,144 @@
+"""A song's chords while it is being written: the writer's stay, and the rest follow the tune."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from songstudio.engine.harmony import Harmonizer, beats, melody_weights, symbol
+from songstudio.engine.layout import Slot
+from songstudio.model.chords import CHORD_TONES, chord_id, tonic_chord
+from songstudio.model.codec import Voice, roles
+from songstudio.model.fields import UNKNOWN
+from songstudio.model.grid import Grid
+from songstudio.song import NO_CHORD, Chord, Line, Note, Song, parse_chord
+
+_LAST_CHORD_BARS = 2  # how long the writer's last chord is taken to hold
+
+
+def _tick(chord: Chord) -> int:
+    return chord.start_tick
+
+
+class Chart:
+    def __init__(self, chords: Sequence[Chord], voice: Voice, harmonizer: Harmonizer) -> None:
+        self.chords, self.voice, self.harmonizer = list(chords), voice, harmonizer
+
+    def at(self, tick: int) -> Chord | None:
+        index = bisect_right(self.chords, tick, key=_tick)
+        return self.chords[index - 1] if index else None
+
+    def put(self, start_tick: int, stop_tick: int, chords: Sequence[Chord]) -> None:
+        """Replace the chords that start in a span."""
+        first, stop = (bisect_left(self.chords, t, key=_tick) for t in (start_tick, stop_tick))
+        self.chords[first:stop] = chords
+
+    def given(self, grid: Grid, stop_tick: int) -> list[tuple[int, int]]:
+        """The writer's chords around a phrase, for `Brief.chords`."""
+        first = max(bisect_right(self.chords, grid.origin_tick, key=_tick) - 1, 0)
+        near = self.chords[first : bisect_left(self.chords, stop_tick, key=_tick)]
+        if not any(chord.locked for chord in near):
+            return []
+        near = [c if c.locked else Chord(c.start_tick, NO_CHORD) for c in near]
+        if near[-1] is self.chords[-1]:
+            near.append(Chord(near[-1].start_tick + _LAST_CHORD_BARS * grid.bar_ticks, NO_CHORD))
+        return self.voice.chord_steps(near, grid)
+
+    def over_syllables(self, line: Line, grid: Grid) -> list[int]:
+        """For `Brief.syllable_chords`, if chords are written over the line's words."""
+        if not any(syllable.chord for syllable in line.syllables):
+            return []
+        sounding = self.at(grid.downbeat_tick)
+        harmony = sounding.harmony if sounding and sounding.locked else None
+        ids = []
+        for syllable in line.syllables:
+            harmony = parse_chord(syllable.chord) if syllable.chord else harmony
+            ids.append(chord_id(harmony, self.voice.semitones))
+        return ids
+
+    def place_from_words(self, line: Line, grid: Grid, stop_tick: int) -> None:
+        """Give each chord over a sung syllable a time: the nearest beat, where that is free."""
+        beat_ticks = grid.bar_ticks // (4, 3, 2)[grid.feel]
+        chords: list[Chord] = []
+        for syllable in line.syllables:
+            if syllable.chord and syllable.link:
+                sung_tick = line.notes[syllable.link.first_note].start_tick
+                beat = (sung_tick - grid.origin_tick + beat_ticks // 2) // beat_ticks
+                tick = max(0, grid.origin_tick + beat * beat_ticks)
+                sounding = chords[-1] if chords else self.at(tick)
+                if sounding and (sounding.locked or chords) and tick <= sounding.start_tick:
+                    tick = max(sung_tick, sounding.start_tick + grid.step_ticks)
+                chords.append(Chord(tick, syllable.chord, locked=True))
+        stop_tick = max(stop_tick, chords[-1].start_tick + 1)
+        self.put(min(chords[0].start_tick, grid.downbeat_tick + 1), stop_tick, chords)
+
+    def harmonize(
+        self, notes: Sequence[Note], grid: Grid, stop_tick: int, opens: bool, rests: bool
+    ) -> None:
+        """Choose chords from the grid's downbeat to `stop_tick`, around any that are locked.
+
+        A phrase that `opens` a section ignores what came before, so a repeated section gets the
+        same chords. One that `rests` ends on the tonic chord if its last note allows.
+        """
+        ticks, semitones = beats(grid, stop_tick), self.voice.semitones
+        if len(ticks) < 2:
+            return
+        starts: list[int] = ticks[:-1].tolist()
+        locked = [self._locked_at(tick, grid) for tick in starts]
+        forced = np.array([chord_id(c.harmony, semitones) if c else UNKNOWN for c in locked])
+        home = tonic_chord(self.voice.key.minor)
+        if rests and CHORD_TONES[home, (notes[-1].pitch + semitones) % 12]:
+            landing = bisect_right(starts, notes[-1].start_tick + 6 * grid.step_ticks) - 1
+            forced[(np.arange(len(starts)) >= landing) & (forced < 0)] = home
+        sounding = self.at(starts[0] - 1)
+        before = chord_id(sounding.harmony, semitones) if sounding and not opens else UNKNOWN
+        bar_lines = [(tick - grid.origin_tick) % grid.bar_ticks == 0 for tick in starts]
+        weights = melody_weights(notes, ticks, semitones)
+        chosen = self.harmonizer.choose(self.voice, weights, bar_lines, forced, before)
+
+        first, stop = (bisect_left(self.chords, t, key=_tick) for t in (starts[0], stop_tick))
+        kept = [chord for chord in self.chords[first:stop] if chord.locked]
+        for i, (tick, chord) in enumerate(zip(starts, chosen, strict=True)):
+            if not locked[i] and (i == 0 or locked[i - 1] or chord != chosen[i - 1]):
+                kept.append(Chord(tick, symbol(chord, self.voice)))
+        self.put(starts[0], stop_tick, sorted(kept, key=_tick))
+
+    def harmonize_song(self, song: Song) -> range:
+        """Choose chords for every line that has notes, and return the ticks that they cover."""
+        placed = [
+            (line, Grid.around(song.meters, line.notes[0].start_tick), role)
+            for line, role in zip(song.lines, roles(song), strict=True)
+            if line.notes
+        ]
+        stop_tick = 0
+        for (line, grid, role), following in zip_longest(placed, placed[1:]):
+            bars = max(1, -((grid.downbeat_tick - line.notes[-1].end_tick) // grid.bar_ticks))
+            stop_tick = (following[1] if following else grid.later(bars)).downbeat_tick
+            on_tonic = line.notes[-1].pitch % 12 == self.voice.key.tonic
+            rests = not following or (on_tonic and bool(role.get("closes")))
+            self.harmonize(line.notes, grid, stop_tick, bool(role.get("opens")), rests)
+        return range(placed[0][1].downbeat_tick if placed else 0, stop_tick)
+
+    def repeat(self, symbols: Sequence[str], slot: Slot, from_tick: int, bar_ticks: int) -> None:
+        """Fill a slot from a progression of one chord a bar that began at `from_tick`."""
+        start_tick = slot.grid.downbeat_tick
+        chords = [
+            Chord(tick, symbols[(tick - from_tick) // bar_ticks % len(symbols)], locked=True)
+            for tick in range(start_tick, slot.end_tick, bar_ticks)
+        ]
+        self.put(start_tick, slot.end_tick, chords)
+
+    def finished(self, span: range | None = None) -> tuple[Chord, ...]:
+        """The locked chords and those in `span`. The first also sounds from tick 0."""
+        chords = [c for c in self.chords if c.locked or span is None or c.start_tick in span]
+        if chords and chords[0].start_tick > 0:
+            chords.insert(0, Chord(0, chords[0].symbol))
+        return tuple(chords)
+
+    def _locked_at(self, tick: int, grid: Grid) -> Chord | None:
+        chord = self.at(tick)
+        if not chord or not chord.locked:
+            return None
+        over = tick >= chord.start_tick + _LAST_CHORD_BARS * grid.bar_ticks
+        return None if over and chord is self.chords[-1] else chord

@@ -1,0 +1,190 @@
+"""Writes the chosen lines of a song, one after another, to a plan."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from songstudio.engine import keeping
+from songstudio.engine.chart import Chart
+from songstudio.engine.critic import Critic, alike
+from songstudio.engine.form import plan
+from songstudio.engine.guide import Given, Guide
+from songstudio.engine.habits import HABITS
+from songstudio.engine.kit import Kit
+from songstudio.engine.layout import SIXTEENTH, lay_out
+from songstudio.engine.options import Keep, MelodyOptions
+from songstudio.engine.stanzas import wording
+from songstudio.engine.writer import LineWriter
+from songstudio.model.codec import Voice, phrases
+from songstudio.model.grid import Grid
+from songstudio.model.lyric import Lyric
+from songstudio.model.melody import Brief
+from songstudio.model.phrase import Echo, Phrase
+from songstudio.song import Song, meter_at
+from songstudio.text import SectionKind
+
+_EIGHTH = 2 * SIXTEENTH
+
+
+class Composer:
+    """One take. `heard` holds, by line, the phrases that it should not come up with again."""
+
+    def __init__(
+        self,
+        kit: Kit,
+        song: Song,
+        voice: Voice,
+        options: MelodyOptions,
+        targets: Sequence[int],
+        heard: Mapping[int, Sequence[Phrase]],
+        rng: np.random.Generator,
+    ) -> None:
+        self.voice, self.options, self.heard, self.rng = voice, options, heard, rng
+        self.intents = plan(song, rng)
+        has_notes = {number for number, line in enumerate(song.lines) if line.notes}
+        self.afresh = options.keep is Keep.NOTHING and has_notes <= set(targets)
+        bars = {number: intent.bars for number, intent in self.intents.items()}
+        self.song, self.slots = lay_out(song, set(targets), bars, options.keep, self.afresh)
+        self.lines = list(self.song.lines)
+        self.phrases = phrases(self.song, voice)
+        self.order = sorted({*self.phrases, *self.slots})
+        self.writer = LineWriter(kit, self.song.lines, voice, options.adventure, rng)
+        self.chart = Chart(self.song.chords, voice, kit.harmonizer)
+        if not self.song.chords:
+            self.chart.harmonize_song(self.song)
+        if options.chords:
+            self._lay_chords()
+        self._written_to_tick = 0
+
+    def __iter__(self) -> Iterator[int]:
+        """Write the lines in order, yielding each one's number."""
+        last_target = max(self.slots)
+        befores, afters = [None, *self.order], [*self.order[1:], None]
+        for number, before, after in zip(self.order, befores, afters, strict=False):
+            if number > last_target:
+                return
+            if number in self.slots:
+                self._write(number, before, after)
+                yield number
+            else:
+                self.writer.pass_over(number, self.phrases[number], self._setting(number))
+
+    def result(self) -> Song:
+        """The song as it stands."""
+        written = range(self.slots[min(self.slots)].grid.downbeat_tick, self._written_to_tick)
+        chords = self.chart.finished(written if self.afresh else None)  # not the old tune's
+        return replace(self.song.with_lines(dict(enumerate(self.lines))), chords=chords)
+
+    def _write(self, number: int, before: int | None, after: int | None) -> None:
+        line, slot, intent = self.lines[number], self.slots[number], self.intents[number]
+        brief, heard = self._brief(number, before)
+        given = Given()
+        if line.notes:
+            given = keeping.given_by(line, self.phrases[number], self.options.keep)
+        earliest, latest = self._bounds(number, before, after, given)
+        lowest, highest = self.options.vocal_range.lowest, self.options.vocal_range.highest
+        semitones = self.voice.semitones
+        pitches = range(lowest + semitones, highest + semitones + 1)
+        cost = HABITS[self.song.style].foreign_note_cost
+        guide = Guide(brief, earliest, latest, pitches, cost, given)
+        stays = after is not None and after not in self.slots
+        critic = Critic(guide, self.phrases[after].pitch[0] if after and stays else None, heard)
+        same_words = intent.parent is not None and wording(line) == wording(
+            self.lines[intent.parent]
+        )
+
+        phrase = self.phrases[number] = self.writer.write(number, critic, same_words)
+        line = keeping.sing(line, phrase, semitones, self.options.keep, slot.limit_tick)
+        if before is not None and before in self.slots:
+            breath_ticks = _EIGHTH * slot.grid.step_ticks
+            start_tick = line.notes[0].start_tick
+            self.lines[before] = keeping.end_by(self.lines[before], start_tick, breath_ticks)
+        if brief.syllable_chords:
+            self.chart.place_from_words(line, slot.grid, slot.end_tick)
+            line = keeping.without_chord_marks(line)
+        else:
+            opens = number == intent.part.lines[0]
+            self.chart.harmonize(line.notes, slot.grid, slot.end_tick, opens, intent.ending == 0)
+        self.lines[number], self._written_to_tick = line, slot.end_tick
+
+    def _setting(self, number: int) -> dict[str, int]:
+        grid = self.slots[number].grid if number in self.slots else self.phrases[number].grid
+        return self.voice.setting(grid) | (
+            self.intents[number].role if number in self.intents else {}
+        )
+
+    def _brief(self, number: int, before: int | None) -> tuple[Brief, Sequence[Phrase]]:
+        line, slot, intent = self.lines[number], self.slots[number], self.intents[number]
+        parent, echo, heard = self._echo(number)
+        setting = self._setting(number) | {"bars": slot.bars, "echo": echo}
+        if intent.height is not None and self.options.keep is Keep.NOTHING:
+            setting["register"] = intent.height
+        if intent.ending is not None:
+            setting["goal"] = (self.voice.key.tonic + self.voice.semitones + intent.ending) % 12
+        return Brief(
+            slot.grid,
+            Lyric.of(line),
+            setting,
+            None if before is None else self.phrases[before],
+            parent,
+            self.chart.given(slot.grid, slot.end_tick),
+            self.chart.over_syllables(line, slot.grid),
+        ), heard
+
+    def _echo(self, number: int) -> tuple[Phrase | None, Echo, Sequence[Phrase]]:
+        """The line's parent, how closely to follow it, and the takes to steer clear of."""
+        line, intent = self.lines[number], self.intents[number]
+        heard = self.heard.get(number, ())
+        parent, echo = self.phrases.get(-1 if intent.parent is None else intent.parent), intent.echo
+        if line.notes and not line.sung and self.options.keep is Keep.NOTHING:
+            parent, echo = self.phrases[number], Echo.CLOSE  # its words were edited: adapt its tune
+        elif intent.parent in self.slots and echo > Echo.RHYTHM:
+            return parent, echo, ()  # its parent is new in this take, so it is too
+        if parent and echo > Echo.RHYTHM and any(alike(take, parent) for take in heard):
+            echo = Echo(self.rng.choice([Echo.NEW, Echo.RHYTHM]))
+        return (parent, echo, heard) if parent and echo is not Echo.NEW else (None, Echo.NEW, heard)
+
+    def _bounds(
+        self, number: int, before: int | None, after: int | None, given: Given
+    ) -> tuple[int, int]:
+        """The steps between which the line's onsets must lie."""
+        slot, line = self.slots[number], self.lines[number]
+        grid = slot.grid
+        free_tick = 0
+        if before is not None:
+            last = self.lines[before].notes[-1]
+            free_tick = last.end_tick
+            if before in self.slots:  # then its last note can still be cut short
+                breathed_tick = last.start_tick + _EIGHTH * grid.step_ticks
+                free_tick = min(breathed_tick, self.slots[before].limit_tick)
+        earliest = max(grid.bar_steps // 2, grid.step_from(free_tick))
+        if given.onset:
+            earliest = grid.step_from(line.notes[-1].end_tick)
+        limit = grid.step_from(slot.limit_tick)
+        comfortable = min([limit, *self._next_starts(number, after, grid)]) - _EIGHTH
+        needed = earliest + SIXTEENTH * (max(len(line.syllables), len(given.advance)) - 1)
+        return earliest, min(limit - 1, max(comfortable, needed))
+
+    def _next_starts(self, number: int, after: int | None, grid: Grid) -> Iterator[int]:
+        """The steps at which lines that may follow this one are known to come in."""
+        intent, end = self.intents[number], grid.step(self.slots[number].end_tick)
+        followers = []
+        if after in self.slots and self.intents[after].echo >= Echo.VARIED:
+            followers.append(self.intents[after].parent)
+        if number == intent.part.lines[-1] and intent.part.kind is SectionKind.CHORUS:
+            followers.append(intent.part.lines[0])  # a chorus may be sung twice running
+        for follower in followers:
+            if follower is not None and follower < number and follower in self.phrases:
+                yield end - grid.bar_steps + int(self.phrases[follower].onset[0])
+
+    def _lay_chords(self) -> None:
+        """The progression starts again with each section."""
+        for number, slot in self.slots.items():
+            placed = (
+                n for n in self.intents[number].part.lines if n in self.slots or n in self.phrases
+            )
+            first = next(placed)
+            from_tick = (self.slots.get(first) or self.phrases[first]).grid.downbeat_tick
+            bar_ticks = meter_at(self.song.meters, slot.grid.downbeat_tick).bar_ticks
+            self.chart.repeat(self.options.chords, slot, from_tick, bar_ticks)

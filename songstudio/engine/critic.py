@@ -1,0 +1,106 @@
+"""Judges whole candidates for a line. It counts faults, and has no opinion on lines without any.
+
+Seeking a best line instead would make every song the same song.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from songstudio.engine.guide import Guide
+from songstudio.engine.prosody import stress_fits, syllable_weights
+from songstudio.engine.search import Candidate
+from songstudio.model.chords import CHORD_TONES
+from songstudio.model.lyric import Accent
+from songstudio.model.phrase import Echo, Phrase
+
+RULED_OUT = 100.0
+_ALIKE = 0.7  # the share of a tune that two takes may not have in common
+_BREATH = 9  # steps from a line's last onset to the next line's first
+_LEAST_TUNE = {Echo.VARIED: 0.5, Echo.CLOSE: 0.85, Echo.SAME: 1.0}
+
+
+def alike(ours: Phrase, theirs: Phrase) -> bool:
+    return ours.likeness(theirs)[1] >= _ALIKE
+
+
+@dataclass(frozen=True)
+class Critic:
+    guide: Guide
+    next_pitch: int | None = None  # where the following line is known to start
+    heard: Sequence[Phrase] = ()  # earlier takes
+
+    def cost(self, candidate: Candidate) -> float:
+        phrase = candidate.phrase
+        return (
+            RULED_OUT * any(self._repeats(phrase, take) for take in self.heard)
+            + 1.5 * self.misplaced_stresses(phrase)
+            + self._weak_words(phrase)
+            + self._form(phrase)
+            + self._breath(phrase)
+            + self._line(phrase)
+            + 4 * self.off_chord(phrase)
+            + 0.3 * np.maximum(candidate.surprise - 7, 0).sum()  # forced by a rule, or plain odd
+        )
+
+    def misplaced_stresses(self, phrase: Phrase) -> int:
+        return int((~stress_fits(self.guide.order, syllable_weights(phrase))).sum())
+
+    def off_chord(self, phrase: Phrase) -> float:
+        """How far the share of time outside the given chords is over what people's tunes have."""
+        chord = self.guide.brief.chord_at(phrase.onset, phrase.syllable)
+        if chord is None:
+            return 0.0
+        outside = (chord >= 0) & ~CHORD_TONES[np.maximum(chord, 0), phrase.pitch % 12]
+        return max(0.0, phrase.length[outside].sum() / phrase.length.sum() - 0.3)
+
+    def _repeats(self, phrase: Phrase, take: Phrase) -> bool:
+        if self.guide.given.pitch:  # then much of the tune has to be the same
+            return phrase.likeness(take) == (1, 1)
+        return alike(phrase, take) or alike(take, phrase)
+
+    def _weak_words(self, phrase: Phrase) -> float:
+        """A word like "the" should not have the line's one peak, nor its longest note."""
+        weak = self.guide.brief.lyric.accent[phrase.syllable] == Accent.WEAK_WORD
+        weak[-1] = False  # "you" at the end of a line is no weak word
+        if not weak.any():
+            return 0.0
+        peak = phrase.pitch[weak].max() > phrase.pitch[~weak].max()
+        dwells = phrase.length[weak].max() > 2 * np.median(phrase.length[~weak])
+        return 1.0 * peak + 0.5 * dwells
+
+    def _form(self, phrase: Phrase) -> float:
+        brief, cost = self.guide.brief, 0.0
+        if brief.parent:
+            rhythm, tune = phrase.likeness(brief.parent)
+            echo = Echo(brief.setting["echo"])
+            if echo is Echo.RHYTHM:
+                cost += 3 * max(0, 0.7 - rhythm) + (tune > 0.7)
+            else:
+                cost += 4 * max(0, _LEAST_TUNE[echo] - tune) + 0.5 * (
+                    echo is Echo.VARIED and tune == 1
+                )
+        if (register := brief.setting.get("register", -99)) > -99:
+            cost += 0.6 * max(0, abs(phrase.pitch.mean() - brief.setting["centre"] - register) - 1)
+        return cost
+
+    def _breath(self, phrase: Phrase) -> float:
+        """There should be time to take a breath at the end, and no long wait before it."""
+        brief, bar = self.guide.brief, phrase.grid.bar_steps
+        frame = brief.setting["bars"] * bar
+        next_start = min(self.guide.latest + 6, phrase.onset[0] + frame)
+        room = next_start - phrase.onset[-1]
+        hurried = room < (2 * _BREATH if self.guide.closes else _BREATH)
+        stalls = len(phrase) > 1 and phrase.gap[1:].max() > max(room, bar // 2 + 6)
+        return 1.0 * hurried + 0.5 * stalls + 0.7 * (room > 2 * bar)
+
+    def _line(self, phrase: Phrase) -> float:
+        """Leaps into the last note or across to a neighbour should be singable."""
+        joins = [phrase.interval[-1]] if len(phrase) > 1 else []
+        if before := self.guide.brief.before:
+            joins.append(0.8 * (phrase.pitch[0] - before.pitch[-1]))
+        if self.next_pitch is not None:
+            joins.append(self.next_pitch - phrase.pitch[-1])
+        drone = len(phrase) > 5 and phrase.pitch.min() == phrase.pitch.max()
+        return sum(0.4 * max(0, abs(leap) - 7) for leap in joins) + drone

@@ -1,0 +1,162 @@
+"""Plans a song's form before any note is written: frames, echoes, heights and cadences."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from songstudio.engine.habits import HABITS
+from songstudio.engine.stanzas import Part, find_parts, wording
+from songstudio.model.codec import role
+from songstudio.model.grid import Feel, Grid
+from songstudio.model.phrase import Echo
+from songstudio.song import Song, Style
+from songstudio.text import SectionKind, rhyme_letters
+
+_STANZA = 4  # lines
+# Semitones above the song's centre.
+_HEIGHTS = {
+    SectionKind.VERSE: -2,
+    SectionKind.PRE_CHORUS: 0,
+    SectionKind.CHORUS: 3,
+    SectionKind.BRIDGE: 2,
+}
+# Semitones above the tonic, in major and in minor.
+_OPEN_ENDINGS = {False: (7, 7, 2), True: (7, 7, 2)}
+_VERSE_ENDINGS = {False: (0, 0, 0, 4, 7, 2), True: (0, 0, 0, 3, 7)}
+
+
+@dataclass(frozen=True)
+class Intent:
+    """What one line should do. `parent` is a line number, and `ending` counts from the tonic."""
+
+    bars: int
+    role: dict[str, int]
+    part: Part
+    parent: int | None = None
+    echo: Echo = Echo.NEW
+    height: int | None = None
+    ending: int | None = None
+
+
+def plan(song: Song, rng: np.random.Generator) -> dict[int, Intent]:
+    """An intent for each line that has words. The song's key, meter and tempo are settled."""
+    return _Planner(song, rng).plan()
+
+
+class _Planner:
+    def __init__(self, song: Song, rng: np.random.Generator) -> None:
+        self.song, self.rng, self.habits = song, rng, HABITS[song.style]
+        self.sizes = [len(line.syllables) for line in song.lines]
+        self.parts = find_parts(song)
+        self.intents: dict[int, Intent] = {}
+        self.two_bar_syllables = rng.uniform(*self.habits.two_bar_syllables)
+        if self.habits.pace_follows_tempo:
+            self.two_bar_syllables *= min(1.2, max(0.7, 110 / song.tempos[0].bpm))
+        if Grid.around(song.meters, 0).feel is not Feel.FOUR:
+            self.two_bar_syllables = min(0.9 * self.two_bar_syllables, 9.5)
+
+    def plan(self) -> dict[int, Intent]:
+        first_sung: dict[tuple[SectionKind, tuple[str, ...]], int] = {}
+        for part in self.parts:
+            echoes = self._follow(part, part.model) if part.model else self._invent(part)
+            usual = statistics.median(self.sizes[n] for n in part.lines)
+            for i, (number, (parent, echo)) in enumerate(zip(part.lines, echoes, strict=True)):
+                twin = first_sung.setdefault((part.kind, wording(self.song.lines[number])), number)
+                same_words = parent is not None and self._same_words(parent, number)
+                if twin != number and not same_words:
+                    parent, echo = twin, Echo.SAME
+                last = number == self.parts[-1].lines[-1]
+                self.intents[number] = Intent(
+                    self._bars(number, usual, parent),
+                    role(part.kind, i, len(part.lines), last, len(self.parts) > 1),
+                    part,
+                    parent,
+                    echo,
+                    self._height(part) if echo <= Echo.RHYTHM else None,
+                )
+            closing = part.lines[-1]
+            self.intents[closing] = replace(self.intents[closing], ending=self._ending(part))
+        return self.intents
+
+    def _same_words(self, ours: int, theirs: int) -> bool:
+        return wording(self.song.lines[ours]) == wording(self.song.lines[theirs])
+
+    def _follow(self, part: Part, model: Part) -> list[tuple[int | None, Echo]]:
+        """Line for line, going round again if the model is shorter, and closing as it closes."""
+        parents = [model.lines[i % len(model.lines)] for i in range(len(part.lines))]
+        if not self._same_words(parents[-1], part.lines[-1]):
+            parents[-1] = model.lines[-1]
+        return [(parent, Echo.SAME) for parent in parents]
+
+    def _invent(self, part: Part) -> list[tuple[int | None, Echo]]:
+        echoes: list[tuple[int | None, Echo]] = []
+        for start in range(0, len(part.lines), _STANZA):
+            stanza = part.lines[start : start + _STANZA]
+            earlier = part.lines[max(0, start - 2 * _STANZA) : start]
+            echoes += self._answer(stanza, earlier) or self._scheme(stanza)
+        return echoes
+
+    def _answer(
+        self, stanza: Sequence[int], earlier: Sequence[int]
+    ) -> list[tuple[int | None, Echo]] | None:
+        """In a long section, a stanza takes up an earlier one's tune if its lines are as long."""
+        for start in range(0, len(earlier), _STANZA):
+            pairs = list(zip(earlier[start:], stanza, strict=False))
+            misfit = statistics.mean(abs(self.sizes[a] - self.sizes[b]) for a, b in pairs)
+            # A hymn's lines are all of a length, and its second stanza is its contrast.
+            contrast = self.song.style is Style.HYMN and len(earlier) == _STANZA
+            if misfit <= 1 and not contrast:
+                return [*((a, Echo.SAME) for a, _ in pairs[:-1]), (pairs[-1][0], Echo.VARIED)]
+        return None
+
+    def _scheme(self, stanza: Sequence[int]) -> list[tuple[int | None, Echo]]:
+        """Draw a scheme, favouring those that pair lines which rhyme and are of a length."""
+        rhyme = dict(zip(stanza, rhyme_letters([self.song.lines[n] for n in stanza]), strict=True))
+        schemes = [_read_scheme(scheme, stanza) for scheme in self.habits.schemes]
+        weights = np.array(list(self.habits.schemes.values()), dtype=float)
+        for i, scheme in enumerate(schemes):
+            for number, (parent, echo) in zip(stanza, scheme, strict=True):
+                if parent is not None:
+                    misfit = min(abs(self.sizes[parent] - self.sizes[number]), 6)
+                    strictness = 0.7 if echo is Echo.SAME else 0.35
+                    rhymes = rhyme[parent] == rhyme[number]
+                    weights[i] *= math.exp(0.4 * rhymes - strictness * (misfit - 1))
+        return schemes[self.rng.choice(len(schemes), p=weights / weights.sum())]
+
+    def _bars(self, number: int, usual_size: float, parent: int | None) -> int:
+        """Lines share their part's frame, unless they are far longer or shorter than the rest."""
+        size, most = self.sizes[number], self.two_bar_syllables
+        bars = 2 if usual_size <= most or size <= 0.6 * most else 4
+        if parent is not None and abs(size - self.sizes[parent]) <= 0.4 * size:
+            bars = self.intents[parent].bars
+        while size > 0.65 * most * bars:
+            bars += 2 if bars < 4 else 4
+        return bars
+
+    def _height(self, part: Part) -> int | None:
+        contrasts = len({other.kind for other in self.parts}) > 1
+        return _HEIGHTS.get(part.kind, 1) if contrasts else None
+
+    def _ending(self, part: Part) -> int:
+        if part is self.parts[-1]:
+            return 0
+        if part.model:
+            return self.intents[part.model.lines[-1]].ending or 0
+        if part is self.parts[-1].model or part.kind is SectionKind.CHORUS:
+            return 0
+        leads_on = part.kind in (SectionKind.PRE_CHORUS, SectionKind.BRIDGE)
+        endings = _OPEN_ENDINGS if leads_on else _VERSE_ENDINGS
+        return int(self.rng.choice(endings[bool(self.song.key and self.song.key.minor)]))
+
+
+def _read_scheme(scheme: str, stanza: Sequence[int]) -> list[tuple[int | None, Echo]]:
+    firsts: dict[str, int] = {}
+    echoes: list[tuple[int | None, Echo]] = []
+    for number, mark in zip(stanza, scheme.split(), strict=False):
+        parent = firsts.setdefault(mark[0].upper(), number)
+        echo = Echo.RHYTHM if mark.islower() else Echo.VARIED if "'" in mark else Echo.SAME
+        echoes.append((None, Echo.NEW) if parent == number else (parent, echo))
+    return echoes

@@ -1,0 +1,53 @@
+"""How well the stresses of words sit on the beats of a bar."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from songstudio.model.fields import Ints
+from songstudio.model.grid import BAR_STEPS, Feel
+from songstudio.model.lyric import Accent, Lyric
+from songstudio.model.phrase import Phrase
+
+_HALF_BEAT = 6  # steps
+_EIGHTHS = {  # the strength of each eighth note of the bar
+    Feel.FOUR: (4, 1, 2, 1, 3, 1, 2, 1),
+    Feel.THREE: (4, 1, 2, 1, 2, 1),
+    Feel.SIX: (4, 1, 1, 3, 1, 1),
+}
+
+
+def _reach_table(feel: Feel) -> Ints:
+    """[step in the bar, n]: the strongest of the n steps from there."""
+    strengths = np.zeros(BAR_STEPS[feel], dtype=np.int64)
+    strengths[::_HALF_BEAT] = _EIGHTHS[feel]
+    ahead = np.stack([np.roll(strengths, -max(n - 1, 0)) for n in range(_HALF_BEAT + 2)], axis=1)
+    return np.maximum.accumulate(ahead, axis=1)
+
+
+_REACH = {feel: _reach_table(feel) for feel in Feel}
+LONG = _HALF_BEAT + 1
+
+
+def weight(feel: Feel, onset: Ints, gap: Ints | int = LONG) -> Ints:
+    """A syllable's weight: the strongest moment in its first half beat, before the next begins.
+
+    So a note that anticipates a beat takes that beat's weight.
+    """
+    return _REACH[feel][onset % BAR_STEPS[feel], np.minimum(gap, LONG)]
+
+
+def syllable_weights(phrase: Phrase) -> Ints:
+    onset = phrase.onset[phrase.held == 0]
+    return weight(phrase.grid.feel, onset, np.append(onset[1:] - onset[:-1], LONG))
+
+
+def stress_order(lyric: Lyric) -> Ints:
+    """1 where a syllable should outweigh the one before it in its word, -1 for the reverse."""
+    level = np.select([lyric.accent == Accent.PRIMARY, lyric.accent == Accent.UNSTRESSED], [1, -1])
+    rise = np.append(0, level[1:] - level[:-1])
+    return np.where(lyric.inside_word & (np.abs(rise) == 2), rise // 2, 0)
+
+
+def stress_fits(order: Ints, weights: Ints) -> NDArray[np.bool_]:
+    """For each pair of syllables that has an order, whether their weights keep it."""
+    return (order[1:] * (weights[1:] - weights[:-1]) > 0)[order[1:] != 0]
