@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from songstudio.engine.harmony import Harmonizer, beats, melody_weights, symbol
+from songstudio.engine.harmony import Harmonizer, beats, cues, on_bar_lines, symbol
 from songstudio.engine.layout import Slot
 from songstudio.model.chords import CHORD_TONES, chord_id, tonic_chord
 from songstudio.model.codec import Voice, roles
@@ -93,9 +93,8 @@ class Chart:
             forced[(np.arange(len(starts)) >= landing) & (forced < 0)] = home
         sounding = self.at(starts[0] - 1)
         before = chord_id(sounding.harmony, semitones) if sounding and not opens else UNKNOWN
-        bar_lines = [(tick - grid.origin_tick) % grid.bar_ticks == 0 for tick in starts]
-        weights = melody_weights(notes, ticks, semitones)
-        chosen = self.harmonizer.choose(self.voice, weights, bar_lines, forced, before)
+        seen = cues(notes, grid, ticks, self.voice, opens)
+        chosen = self.harmonizer.choose(self.voice, seen, on_bar_lines(grid, ticks), forced, before)
 
         first, stop = (bisect_left(self.chords, t, key=_tick) for t in (starts[0], stop_tick))
         kept = [chord for chord in self.chords[first:stop] if chord.locked]
@@ -117,7 +116,9 @@ class Chart:
             stop_tick = (following[1] if following else grid.later(bars)).downbeat_tick
             on_tonic = line.notes[-1].pitch % 12 == self.voice.key.tonic
             rests = not following or (on_tonic and bool(role.get("closes")))
-            self.harmonize(line.notes, grid, stop_tick, bool(role.get("opens")), rests)
+            self.harmonize(
+                line.notes, grid, stop_tick, line is placed[0][0] or bool(role.get("opens")), rests
+            )
         return range(placed[0][1].downbeat_tick if placed else 0, stop_tick)
 
     def repeat(self, symbols: Sequence[str], slot: Slot, from_tick: int, bar_ticks: int) -> None:

@@ -50,8 +50,8 @@ def _repeated(tune: Song, times: int) -> Song:
     """The tune sung over again, for a lyric with more verses than it has."""
     if times < 2:
         return tune
-    bar_ticks = meter_at(tune.meters, tune.end_tick).bar_ticks
-    period = -((tune.notes[0].start_tick - tune.end_tick) // bar_ticks) * bar_ticks
+    two_bars = 2 * meter_at(tune.meters, tune.end_tick).bar_ticks
+    period = -((tune.notes[0].start_tick - tune.end_tick) // two_bars) * two_bars
     shifts = range(0, times * period, period)
 
     def moved(events: Sequence[_Event], shift: int) -> list[_Event]:

@@ -1,4 +1,8 @@
-"""Chooses chords for a phrase: a hidden Markov model whose tables are counted from lead sheets."""
+"""Chooses chords for a phrase, as learnt from lead sheets.
+
+A small network rates each chord for each beat, counted changes rate each step from chord to chord,
+and the Viterbi algorithm finds the best run. Songs are moved to C major or A minor throughout.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from songstudio.engine.guide import Floats
-from songstudio.model.chords import CHORDS, KINDS
+from songstudio.engine.guide import FORBIDDEN, Floats
+from songstudio.model.chords import CHORD_TONES, CHORDS, KINDS
 from songstudio.model.codec import Voice
 from songstudio.model.fields import Ints
 from songstudio.model.grid import Feel, Grid
@@ -15,13 +19,19 @@ from songstudio.model.location import read_tables
 from songstudio.song import TICKS_PER_QUARTER, Note, Style
 
 FILE = "harmony.safetensors"
-# Log probabilities. Each is first indexed by style and by mode, with the song in C or A minor.
+HIDDEN = 128
+_CUES = 85
 SHAPES = {
-    "opening": (len(Style), 2, len(CHORDS)),
-    "change": (len(Style), 2, 2, len(CHORDS), len(CHORDS)),  # [at a bar line or not, from, to]
-    "melody": (len(Style), 2, len(CHORDS), 12),  # [chord, pitch class]
+    "hidden": (_CUES, HIDDEN),
+    "hidden_bias": (HIDDEN,),
+    "out": (HIDDEN, len(CHORDS)),
+    "out_bias": (len(CHORDS),),
+    # [style, minor, at a bar line, from, to]: how much likelier `to` is after `from`, in nats
+    "change": (len(Style), 2, 2, len(CHORDS), len(CHORDS)),
 }
-_MELODY_WEIGHT = 1.6  # for each quarter note of the tune, against one change of chord
+_CHANGE_WEIGHT = 0.6
+_NEW_BAR_REWARD = 0.5  # for a new chord at a bar line: the likeliest run would hardly ever move
+_CHORD_TONE_REWARD = 0.2  # for each quarter note of the tune that is in the chord
 
 
 def beats(grid: Grid, stop_tick: int) -> Ints:
@@ -30,17 +40,42 @@ def beats(grid: Grid, stop_tick: int) -> Ints:
     return np.append(np.arange(grid.downbeat_tick, stop_tick, stride), stop_tick)
 
 
-def melody_weights(notes: Sequence[Note], ticks: Ints, semitones: int) -> Floats:
-    """[beat, pitch class]: quarter notes of each pitch, with extra for the one on the beat."""
+def on_bar_lines(grid: Grid, ticks: Ints) -> Ints:
+    return ((ticks[:-1] - grid.origin_tick) % grid.bar_ticks == 0).astype(np.int64)
+
+
+def cues(notes: Sequence[Note], grid: Grid, ticks: Ints, voice: Voice, opens: bool) -> Floats:
+    """[beat, cue], beginning with the quarter notes that each pitch class sounds in the beat."""
     starts, ends, pitches = np.array([(n.start_tick, n.end_tick, n.pitch) for n in notes]).T
+    classes = np.eye(12)[(pitches + voice.semitones) % 12]
     # A note that comes just early and is held over belongs to the chord that it anticipates.
     following = ticks[np.minimum(ticks.searchsorted(starts), len(ticks) - 1)]
     early = (following - starts <= TICKS_PER_QUARTER // 2) & (ends > following)
     starts = np.where(early, np.maximum(following, starts), starts)
     overlap = np.minimum(ends, ticks[1:, None]) - np.maximum(starts, ticks[:-1, None])
-    on_beat = starts == ticks[:-1, None]
-    quarters = np.maximum(overlap, 0) / TICKS_PER_QUARTER + 0.5 * on_beat
-    return quarters @ np.eye(12)[(pitches + semitones) % 12]
+    sounding = np.maximum(overlap, 0) / TICKS_PER_QUARTER @ classes
+    around = np.pad(sounding, ((1, 1), (0, 0)))
+    beat = np.arange(len(sounding))
+    from_last_note = beat - (ticks.searchsorted(starts[-1], side="right") - 1)
+    whole = [
+        *classes[-1],
+        *np.eye(len(Style))[voice.genre],
+        voice.key.minor,
+        grid.feel is Feel.THREE,
+    ]
+    return np.column_stack(
+        [
+            sounding,
+            around[:-2],
+            around[2:],
+            (starts == ticks[:-1, None]) @ classes,
+            np.eye(8)[beat % 8],
+            np.eye(8)[from_last_note.clip(-4, 3) + 4],
+            np.eye(2)[on_bar_lines(grid, ticks)],
+            opens * (beat[:, None] == [0, 1]),
+            np.tile(whole, (len(beat), 1)),
+        ]
+    )
 
 
 @dataclass(frozen=True)
@@ -53,18 +88,22 @@ class Harmonizer:
         return cls({name: table.astype(np.float32) for name, table in tables.items()})
 
     def choose(
-        self, voice: Voice, weights: Floats, bar_lines: Sequence[bool], forced: Ints, before: int
+        self, voice: Voice, seen: Floats, bar_lines: Ints, forced: Ints, before: int
     ) -> list[int]:
-        """The likeliest chord for each beat. `forced` and `before` are negative where free."""
-        opening, change, melody = (
-            self.tables[t][voice.genre, int(voice.key.minor)] for t in SHAPES
-        )
-        fits = _MELODY_WEIGHT * weights @ melody.T
-        fits[(forced[:, None] >= 0) & (forced[:, None] != np.array(CHORDS))] = -1e4
-        best = fits[0] + (change[1, before] if before >= 0 else opening)
+        """A chord for each beat. `forced` and `before` are negative where there is none."""
+        tables = self.tables
+        hidden = np.maximum(seen @ tables["hidden"] + tables["hidden_bias"], 0)
+        fits = hidden @ tables["out"] + tables["out_bias"]
+        fits += _CHORD_TONE_REWARD * seen[:, :12] @ CHORD_TONES.T
+        fits[(forced[:, None] >= 0) & (forced[:, None] != np.array(CHORDS))] = FORBIDDEN
+        change = _CHANGE_WEIGHT * tables["change"][voice.genre, int(voice.key.minor)]
+        roots = np.array(CHORDS) % 12
+        change[1] += _NEW_BAR_REWARD * (roots != roots[:, None])
+
+        best = fits[0] + (change[1, before] if before >= 0 else 0)
         trail = []
         for fit, bar_line in zip(fits[1:], bar_lines[1:], strict=True):
-            paths = best[:, None] + change[int(bar_line)]
+            paths = best[:, None] + change[bar_line]
             trail.append(paths.argmax(0))
             best = paths.max(0) + fit
         chords = [int(best.argmax())]

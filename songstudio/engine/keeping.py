@@ -16,7 +16,7 @@ def given_by(line: Line, phrase: Phrase, keep: Keep) -> Given:
     if keep is Keep.NOTHING:
         return Given()
     onset, pitch = tuple(phrase.onset.tolist()), tuple(phrase.pitch.tolist())
-    advance = _advances(line, phrase)
+    advance = _advances(line, phrase, whole=keep is not Keep.OPENING)
     if keep is Keep.OPENING:
         return Given(onset, pitch, advance)
     if advance[-1] != Advance.END:
@@ -27,7 +27,7 @@ def given_by(line: Line, phrase: Phrase, keep: Keep) -> Given:
     return Given(onset, (), advance) if keep is Keep.RHYTHM else Given((), pitch, advance)
 
 
-def _advances(line: Line, phrase: Phrase) -> tuple[int, ...]:
+def _advances(line: Line, phrase: Phrase, whole: bool) -> tuple[int, ...]:
     """The line's own alignment if it has one to go by; otherwise a note for each syllable."""
     count = len(line.syllables)
     syllable = phrase.syllable
@@ -36,6 +36,8 @@ def _advances(line: Line, phrase: Phrase) -> tuple[int, ...]:
         syllable = np.arange(len(phrase))
     else:  # notes drawn after the last linked one take the next syllables
         syllable = syllable + np.maximum(np.arange(len(phrase)) - links[-1].notes[-1], 0)
+    if whole and syllable[-1] < count - 1:
+        syllable = np.arange(len(phrase))
     syllable = np.minimum(syllable, count - 1)
     ending = Advance.END if syllable[-1] == count - 1 else Advance.NEXT_SYLLABLE
     return (

@@ -61,7 +61,7 @@ def lay_out(
         # A line that is sung already has shown that it fits, however fast.
         steps_needed = (len(line.syllables) + 1) * SIXTEENTH
         if line.sung:
-            steps_needed = max(len(line.syllables), len(line.notes)) + 1
+            steps_needed = max(len(line.syllables), len(line.notes))
         elif line.notes and keep is Keep.OPENING:
             start_tick = line.notes[-1].end_tick
             steps_needed -= SIXTEENTH * sum(bool(syllable.link) for syllable in line.syllables)

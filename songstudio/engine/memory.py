@@ -8,7 +8,7 @@ from torch import Tensor
 
 from songstudio.model.folder import Model
 from songstudio.model.layers import Cache, Source
-from songstudio.model.lyric import Lyric, syllable_rows
+from songstudio.model.lyric import SYLLABLE, Lyric, syllable_rows
 from songstudio.model.masks import same_group
 from songstudio.model.melody import Brief, Genre
 from songstudio.model.phrase import Phrase
@@ -60,8 +60,10 @@ class Memory:
             size += max(1, len(line.syllables))
             if rows and size > self.context:
                 break
-            lyric = Lyric.of(line) if line.words else Lyric.unknown(1)
-            rows[number] = syllable_rows(line, lyric, self._vocabulary, self._genre)
+            if line.words:
+                rows[number] = syllable_rows(line, Lyric.of(line), self._vocabulary, self._genre)
+            else:  # a wordless phrase still needs something to attend to
+                rows[number] = SYLLABLE.rows(1, genre=self._genre)
         encoded = self.network.encode_lyric(self.tensor(np.concatenate(list(rows.values()))[None]))
         source, start = self.network.melody_decoder.source(encoded), 0
         self._sources = {n: self._sources[n] for n in self._sources if n > first - self.context}

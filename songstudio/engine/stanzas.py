@@ -74,8 +74,8 @@ def _same_shape(song: Song, ours: Sequence[int], theirs: Sequence[int]) -> bool:
         abs(len(song.lines[a].syllables) - len(song.lines[b].syllables))
         for a, b in zip(ours, theirs, strict=False)
     ]
-    whole_times = max(len(ours), len(theirs)) % len(misfits) == 0
-    return whole_times and sum(misfits) <= 2 * len(misfits)
+    whole_times = len(misfits) >= 4 and max(len(ours), len(theirs)) % len(misfits) == 0
+    return (whole_times or len(ours) == len(theirs)) and sum(misfits) <= 2 * len(misfits)
 
 
 def _cut_at_repeats(numbers: list[int], words: list[tuple[str, ...]]) -> list[list[int]]:

@@ -1,0 +1,136 @@
+import io
+import subprocess
+import sys
+import wave
+
+import pretty_midi
+import pytest
+
+from songstudio import formats
+from songstudio.cli import main
+from songstudio.song import Key, Meter
+from tests.lyrics import VERSE
+
+WORDS = "Don’t wait for the café, lovin’ you\nA-ma-zing, 2 a.m.!"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "verse.txt").write_text(VERSE)
+    return tmp_path
+
+
+def run(command):
+    return main(command.split())
+
+
+def test_another_library_finds_every_syllable_on_its_note(folder):
+    (folder / "words.txt").write_text(WORDS, encoding="utf-8")
+    assert (
+        run("melody words.txt -o a.song --seed 1") == run("melody words.txt -o a.mid --seed 1") == 0
+    )
+    song, midi = formats.read("a.song").song, pretty_midi.PrettyMIDI("a.mid", charset="utf-8")
+    melody, *backing = midi.instruments
+    assert [(midi.time_to_tick(n.start), n.pitch) for n in melody.notes] == [
+        (n.start_tick, n.pitch) for n in song.notes
+    ]
+    found = [(midi.time_to_tick(x.time), x.text.strip()) for x in midi.lyrics if x.text.strip()]
+    assert found == [
+        (line.notes[s.link.first_note].start_tick, s.text)
+        for line in song.lines
+        for s in line.syllables
+    ]
+    assert "".join(x.text for x in midi.lyrics).startswith("Don’t wait for the café, lovin’ you")
+    assert backing
+
+
+def test_options_reach_the_song_and_the_printed_seed_repeats_it(capsys):
+    options = "--style hymn --key Gm --meter 3/4 --tempo 96 --range C4-D5 --chords Gm,D7"
+    assert run(f"melody verse.txt -o a.song {options} --model bundled --device cpu") == 0
+    song = formats.read("a.song").song
+    assert (song.style, song.key, song.meters, song.tempos[0].bpm) == (
+        "hymn",
+        Key.parse("Gm"),
+        (Meter(3, 4),),
+        96,
+    )
+    assert {note.pitch for note in song.notes} <= set(range(60, 75))
+    assert {chord.symbol for chord in song.chords} == {"Gm", "D7"}
+    run(f"melody verse.txt -o b.song {options} --seed {capsys.readouterr().out.split()[-1]}")
+    assert formats.read("b.song").song == song
+
+
+def test_a_bad_input_does_not_stop_the_others(folder, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"From the pipe")))
+    (folder / "other").mkdir()
+    (folder / "other" / "verse.txt").write_text("Another verse")
+    assert run("melody missing.txt verse.txt other/verse.txt - -o out --format song") == 1
+    assert sorted(path.name for path in (folder / "out").iterdir()) == ["song.song", "verse.song"]
+    assert formats.read("out/verse.song").song.lines[0].text == VERSE.splitlines()[0]
+    missing, clash = capsys.readouterr().err.splitlines()
+    assert "missing.txt" in missing and "would both become" in clash
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("melody empty.txt -o old.mid", "empty.txt"),
+        ("melody binary.txt -o old.mid", "binary.txt"),
+        ("melody russian.txt -o old.mid", "pronounce"),
+        ("melody verse.txt -o nowhere/a.mid", "nowhere"),
+        ("melody verse.txt -o old.mid/a.mid", "old.mid"),
+        ("melody verse.txt -o a.mp3", ".mid"),
+        ("melody verse.txt -o verse.txt", "also an input"),
+        ("melody verse.txt verse.txt -o old.mid", "need a folder"),
+        ("melody verse.txt -o old.mid --key H", "not a key"),
+        ("melody verse.txt -o old.mid --tempo fast", "--tempo"),
+        ("melody verse.txt -o old.mid --tempo nan", "tempo"),
+        ("melody verse.txt -o old.mid --chords C,Q", "not a chord"),
+        ("melody verse.txt -o old.mid --meter 7/8", "7/8"),
+        ("melody verse.txt -o old.mid --device tpu", "tpu"),
+        ("melody verse.txt -o old.mid --model nowhere", "not a usable model"),
+        ("align verse.txt verse.txt -o old.mid", "no notes"),
+        ("convert verse.txt", "OUT"),
+        ("melodi verse.txt", "one of the commands"),
+    ],
+)
+def test_a_failure_is_one_line_and_changes_nothing(folder, capsys, command, cause):
+    files = {
+        "empty.txt": b" \n",
+        "binary.txt": bytes(range(256)),
+        "old.mid": b"precious",
+        "russian.txt": "Тихая ночь".encode(),
+    }
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert run(command) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_convert_renders_sound_without_loading_torch():
+    run("melody verse.txt -o a.song --seed 1")
+    script = "import sys; from songstudio.cli import main; assert not main(sys.argv[1:]); assert 'torch' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script, "convert", "a.song", "a.wav"], check=True)
+    with wave.open("a.wav") as sound:
+        assert sound.getnframes() > 10 * sound.getframerate()
+        assert any(sound.readframes(sound.getframerate()))
+
+
+def test_align_puts_new_words_on_a_tune(folder, capsys):
+    run("melody verse.txt -o tune.mid --seed 1 --style hymn --no-backing")
+    (folder / "more.txt").write_text(VERSE.replace("To hear", "And I can almost always hear"))
+    assert run("align tune.mid more.txt -o a.song") == 1
+    assert "--split-notes" in capsys.readouterr().err
+    assert run("align tune.mid more.txt -o a.song --split-notes") == 0
+    assert [line.sung for line in formats.read("a.song").song.lines] == [True] * 4
+
+
+def test_doctor_tries_the_model(capsys):
+    assert run("doctor") == 0
+    assert "ok   Model" in capsys.readouterr().out
+    assert run("doctor --model nowhere") == 1
+    assert "MEND Model" in capsys.readouterr().out

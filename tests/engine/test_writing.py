@@ -1,0 +1,180 @@
+"""Whole songs from the bundled model."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from songstudio.engine.options import MelodyOptions
+from songstudio.engine.originality import RunIndex
+from songstudio.engine.stanzas import find_parts
+from songstudio.model.grid import Grid
+from songstudio.song import Key, Meter, Song, SongError, Style, VocalRange
+from songstudio.text import parse_lyrics
+from tests.lyrics import BRIDGE, CHORUS, SECOND_VERSE, SONG, VERSE
+from training.measures.shape import broken_rules, stress_fit
+
+
+def tune(song, numbers):
+    notes = [note for number in numbers for note in song.lines[number].notes]
+    return [(note.start_tick - notes[0].start_tick, note.pitch) for note in notes]
+
+
+def pitches(song, numbers):
+    return [pitch for _, pitch in tune(song, numbers)]
+
+
+def chord_at(song, tick):
+    return [chord for chord in song.chords if chord.start_tick <= tick][-1]
+
+
+def share_on_chord(song):
+    inside = [
+        n.pitch % 12 in chord_at(song, n.start_tick).harmony.pitch_classes for n in song.notes
+    ]
+    return np.average(inside, weights=[note.length_ticks for note in song.notes])
+
+
+@pytest.fixture(scope="module")
+def songs(engine):
+    lyrics = parse_lyrics(SONG)
+    return [engine.write(lyrics, MelodyOptions(style, seed=n)) for style in Style for n in range(3)]
+
+
+def test_the_words_are_untouched_and_all_sung(songs):
+    for song in songs:
+        assert [line.text for line in song.lines] == [x.text for x in parse_lyrics(SONG).lines]
+        assert broken_rules(song, VocalRange()) == 0
+    assert stress_fit(songs) > 0.85
+
+
+def test_a_chorus_comes_back_with_its_tune(songs):
+    for song in songs:
+        assert tune(song, range(4, 8)) == tune(song, range(12, 16)) == tune(song, range(18, 22))
+
+
+def test_the_second_verse_takes_the_tune_of_the_first(songs):
+    same = [pitches(song, [n]) == pitches(song, [n + 8]) for song in songs for n in range(3)]
+    assert np.mean(same) > 0.9
+    assert all(
+        song.lines[3].notes[-1].pitch % 12 == song.lines[11].notes[-1].pitch % 12 for song in songs
+    )
+
+
+def test_the_chorus_lifts_and_the_song_ends_at_home(songs):
+    for song in songs:
+        assert np.mean(pitches(song, range(4, 8))) > np.mean(pitches(song, range(4)))
+        assert song.notes[-1].pitch % 12 == song.key.tonic == song.chords[-1].harmony.root
+
+
+def test_lines_sit_in_frames_of_two_or_four_bars(songs):
+    for song in songs:
+        starts = [Grid.around(song.meters, x.notes[0].start_tick).downbeat_tick for x in song.lines]
+        assert set(np.diff(starts) / song.meters[0].bar_ticks) <= {2, 4}
+
+
+def test_the_chords_suit_the_tune(songs):
+    assert np.mean([share_on_chord(song) for song in songs]) > 0.65
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n"])
+def test_sections_are_found_without_headings(gap):
+    song = parse_lyrics(gap.join([VERSE, CHORUS, SECOND_VERSE, CHORUS, BRIDGE, CHORUS]))
+    parts = find_parts(song)
+    assert [part.kind.name for part in parts] == ["VERSE", "CHORUS", "VERSE", "CHORUS", "BRIDGE", "CHORUS"]
+    assert [part.model for part in parts] == [None, None, parts[0], parts[1], None, parts[1]]
+
+
+def test_a_seed_gives_one_song_however_it_is_asked_for(engine, written):
+    drafts = list(engine.drafts(parse_lyrics(SONG), MelodyOptions(seed=1)))
+    assert drafts[-1].song == written != engine.write(parse_lyrics(SONG), MelodyOptions(seed=2))
+    assert [line.sung for line in drafts[0].song.lines[:2]] == [True, False]
+
+
+@pytest.mark.parametrize("meter", [Meter(3, 4), Meter(6, 8), Meter(2, 4), Meter(12, 8)])
+def test_options_are_obeyed(engine, meter):
+    key, low = Key.parse("F# minor"), VocalRange.parse("E2-B3")
+    options = MelodyOptions(Style.HYMN, key, meter=meter, tempo_bpm=71, vocal_range=low, seed=0)
+    song = engine.write(parse_lyrics(VERSE), options)
+    assert (song.style, song.key, song.meters, song.tempos[0].bpm) == ("hymn", key, (meter,), 71)
+    assert broken_rules(song, low) == 0
+    assert np.mean([note.pitch % 12 in key.scale for note in song.notes]) > 0.85
+
+
+def test_the_melody_follows_given_chords(engine):
+    progression = ("Am", "E", "Dm", "Bb")
+    songs = [
+        engine.write(parse_lyrics(VERSE), MelodyOptions(chords=progression, seed=seed))
+        for seed in range(4)
+    ]
+    for song in songs:
+        assert [c.symbol for c in song.chords if c.locked][:8] == list(progression * 2)
+    assert np.mean([share_on_chord(song) for song in songs]) > 0.7
+
+
+def test_chords_over_the_words_get_their_times(engine):
+    song = parse_lyrics(VERSE)
+    marked = {}
+    for number, symbol in enumerate(["D", "G", "A7", "D"]):
+        first, second, *rest = song.lines[number].words
+        syllables = (replace(second.syllables[0], chord=symbol), *second.syllables[1:])
+        marked[number] = replace(
+            song.lines[number], words=(first, replace(second, syllables=syllables), *rest)
+        )
+    song = engine.write(song.with_lines(marked), MelodyOptions(seed=0))
+    assert song.key == Key.parse("D")
+    assert [chord.symbol for chord in song.chords if chord.locked] == ["D", "G", "A7", "D"]
+    assert [chord_at(song, line.notes[-2].start_tick).symbol for line in song.lines] == [
+        "D",
+        "G",
+        "A7",
+        "D",
+    ]
+
+
+def test_mode_and_tempo_follow_the_mood(engine):
+    dark = parse_lyrics("Alone with my sorrow I cry\nThe pain and the grief never die")
+    bright = parse_lyrics("I'm happy to laugh in the sun\nWith love and with joy and with fun")
+    for seed in range(3):
+        sad, glad = (engine.write(words, MelodyOptions(seed=seed)) for words in (dark, bright))
+        assert sad.key.minor and not glad.key.minor
+        assert sad.tempos[0].bpm < glad.tempos[0].bpm
+
+
+def test_adventure_widens_the_leaps(engine):
+    def leaps(adventure):
+        options = (MelodyOptions(adventure=adventure, seed=seed) for seed in range(6))
+        songs = [engine.write(parse_lyrics(VERSE), choice) for choice in options]
+        return np.mean([np.abs(np.diff(pitches(song, range(4)))).mean() for song in songs])
+
+    assert leaps(0) < leaps(1)
+
+
+def test_a_song_may_be_far_longer_than_the_context(engine):
+    words = "\n".join(f"{line} {n}" for n in range(10) for line in VERSE.splitlines())
+    song = engine.write(parse_lyrics(f"{words}\n{'la ' * 150}"), MelodyOptions(seed=0))
+    assert len(song.notes) > 4 * engine.kit.model.network.sizes.context
+    assert broken_rules(song, VocalRange()) == 0
+
+
+def test_a_known_run_is_never_written(engine, monkeypatch):
+    lyrics, options = parse_lyrics(VERSE), MelodyOptions(Style.HYMN, seed=5)
+    first = np.array(pitches(engine.write(lyrics, options), range(4)))
+    known = RunIndex.of([first + 3])
+    assert known.repeats(first)
+    monkeypatch.setattr(engine, "kit", replace(engine.kit, known_runs=known))
+    assert not known.repeats(np.array(pitches(engine.write(lyrics, options), range(4))))
+
+
+def test_a_drone_belongs_to_nobody():
+    drone = np.array([60] * 14 + [62, 60, 60])
+    assert not RunIndex.of([drone]).repeats(drone)
+
+
+def test_what_cannot_be_written_is_said(engine):
+    with pytest.raises(SongError, match="Type some lyrics"):
+        engine.write(Song())
+    with pytest.raises(SongError, match="5/4"):
+        engine.write(parse_lyrics(VERSE), MelodyOptions(meter=Meter(5, 4)))
+    with pytest.raises(SongError, match="no line 9"):
+        engine.write(parse_lyrics(VERSE), lines=[9])

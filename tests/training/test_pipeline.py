@@ -1,0 +1,169 @@
+import csv
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from songstudio.engine.api import Engine
+from songstudio.model.lyric import SYLLABLE
+from songstudio.model.melody import NOTE
+from songstudio.song import SongError
+from songstudio.text import parse_lyrics
+from tests.lyrics import VERSE
+from training import tasks
+from training.__main__ import RECIPES, main
+from training.batches import Batch
+from training.config import Recipe
+from training.data.pool import Pool
+from training.losses import attention_loss
+from training.train import CHECKPOINT, read_checkpoint
+
+TINY = """
+warmup_steps = 2
+checkpoint_steps = 10
+sizes = { width = 16, heads = 2, feed_forward = 16, encoder_layers = 1, decoder_layers = 1, context = 40 }
+
+[[phases]]
+name = "pre-training"
+steps = 20
+rates = [0.02, 0.01]
+tasks.lyric_to_melody = { rows = 2, pools = { pop = 1, hymn = 1 } }
+tasks.melody_to_lyric = { rows = 1, pools = { pop = 1 } }
+tasks.melody_mass = { rows = 1, pools = { pop-tunes = 1 } }
+tasks.lyric_mass = { rows = 1, pools = { pop-lyrics = 1 } }
+
+[[phases]]
+name = "fine-tuning"
+steps = 10
+rates = [0.01, 0]
+tasks.lyric_to_melody = { rows = 2, pools = { pop = 1 } }
+"""  # noqa: E501
+
+
+def training(data, run):
+    recipe = data.parent / "tiny.toml"
+    recipe.write_text(TINY)
+    command = [sys.executable, "-m", "training", "train", "--device", "cpu"]
+    command += ["--recipe", recipe, "--data", data, "--run", run]
+    return subprocess.Popen(command, cwd=Path(__file__).parents[2])
+
+
+@pytest.fixture(scope="module")
+def run(data):
+    assert training(data, data.parent / "run").wait() == 0
+    return data.parent / "run"
+
+
+def test_prepare_honours_the_split_and_reports_its_scores(data):
+    report = json.loads((data / "report.json").read_text())
+    assert report["pools"]["hymn"] == {"train": 18, "valid": 3, "test": 3, "skipped": 0}
+    assert report["pools"]["karaoke"]["train"] + report["pools"]["unbarred-karaoke"]["train"] == 6
+    assert report["lines"]["words_f1"] > 0.8
+
+
+def test_a_tiny_model_is_trained_exported_loaded_and_writes(data, run, tmp_path, capsys):
+    with (run / "losses.csv").open() as file:
+        first, second, _ = csv.DictReader(file)
+    for task in tasks.TASKS:
+        assert float(second[f"{task}/tokens"]) < float(first[f"{task}/tokens"])
+    assert (run / "losses.png").read_bytes().startswith(b"\x89PNG")
+
+    main(["export", "--run", str(run), "--data", str(data), "-o", str(tmp_path)])
+    song = Engine(tmp_path).write(parse_lyrics(VERSE))
+    assert all(line.sung for line in song.lines) and song.chords
+
+    main(
+        [
+            "evaluate",
+            "--model",
+            str(tmp_path),
+            "--data",
+            str(data),
+            "--only",
+            "likelihood",
+            "chords",
+            "alignment",
+        ]
+    )
+    assert "| hymn, trigram |" in capsys.readouterr().out
+
+
+def test_a_killed_run_resumes_to_the_same_weights(data, run, tmp_path):
+    process = training(data, tmp_path)
+    while not (tmp_path / CHECKPOINT).exists() and process.poll() is None:
+        time.sleep(0.005)
+    process.kill()
+    process.wait()
+    assert read_checkpoint(tmp_path)["step"] < 30
+    assert training(data, tmp_path).wait() == 0
+    ours, theirs = read_checkpoint(tmp_path)["network"], read_checkpoint(run)["network"]
+    assert all(torch.equal(ours[name], theirs[name]) for name in ours)
+
+
+def test_a_run_stops_when_its_time_is_up(data, run, tmp_path, capsys):
+    main(
+        [
+            "train",
+            "--recipe",
+            str(data.parent / "tiny.toml"),
+            "--data",
+            str(data),
+            "--run",
+            str(tmp_path),
+            "--minutes",
+            "0",
+        ]
+    )
+    assert "Out of time" in capsys.readouterr().out
+    assert read_checkpoint(tmp_path)["step"] == 1
+
+
+def window(data):
+    return next(Pool.load(data / "train" / "pop.npz").windows(60))
+
+
+@pytest.mark.parametrize(
+    ("task", "side", "column"),
+    [
+        (tasks.melody_mass, "notes", NOTE["pitch"]),
+        (tasks.lyric_mass, "syllables", SYLLABLE["word"]),
+    ],
+)
+def test_mass_hides_one_run_in_every_line_and_predicts_just_that(data, task, side, column):
+    for seed in range(5):
+        example = task(window(data), np.random.default_rng(seed))
+        hidden, line = example.source[side][:, column] == 0, example.source["line"]
+        assert line[hidden].tolist() == example.target["line"].tolist()
+        for number in range(line[-1] + 1):
+            assert set(np.diff(np.flatnonzero(hidden & (line == number)))) == {1}
+
+
+def test_the_attention_loss_is_zero_only_on_the_true_alignment(data):
+    example = tasks.melody_to_lyric(window(data), None)
+    batch = Batch.of([[example]], torch.device("cpu"))
+    truth = torch.zeros(1, batch.target["line"].shape[1], batch.source["line"].shape[1])
+    sung = list(zip(example.source["line"], example.source["syllable"], strict=True))
+    for i, syllable in enumerate(
+        zip(example.target["line"], example.target["syllable"], strict=True)
+    ):
+        notes = [j for j, other in enumerate(sung) if other == syllable]
+        truth[0, i, notes] = 1 / len(notes)
+    assert attention_loss(truth, batch) == 0
+    assert attention_loss(truth.roll(1, 2), batch) > 0.1
+
+
+def test_broken_text_cannot_reach_the_lyric_decoder(tmp_path):
+    broken = TINY.replace("rows = 1, pools = { pop = 1 }", "rows = 1, pools = { karaoke = 1 }")
+    (tmp_path / "recipe.toml").write_text(broken)
+    with pytest.raises(SongError, match="karaoke is too broken"):
+        Recipe.read(tmp_path / "recipe.toml")
+
+
+def test_the_recipes_that_ship_can_be_read():
+    widths = {path.stem: Recipe.read(path).sizes.width for path in RECIPES.glob("*.toml")}
+    assert widths == {"bundled": 192, "paper": 512}
