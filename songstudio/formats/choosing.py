@@ -84,7 +84,8 @@ def _score(candidate: Candidate, most_onsets: int) -> float:
 def one_voice(notes: Iterable[Played], keep_ticks: Container[int] = ()) -> list[Played]:
     """The top line: each note ends where the next begins.
 
-    A note that sounds wholly under a held one is accompaniment, unless it starts in `keep_ticks`.
+    A note that sounds wholly under a held one is accompaniment, unless it is only a step away
+    (an ornament) or starts in `keep_ticks`.
     """
     tune: list[Played] = []
     for note in sorted(notes):
@@ -94,8 +95,8 @@ def one_voice(notes: Iterable[Played], keep_ticks: Container[int] = ()) -> list[
                 if note.pitch >= last.pitch:
                     tune[-1] = note._replace(start_tick=last.start_tick)
                 continue
-            covered = note.pitch < last.pitch and note.end_tick <= last.end_tick + _TOGETHER_TICKS
-            if covered and note.start_tick not in keep_ticks:
+            covered = note.end_tick <= last.end_tick + _TOGETHER_TICKS
+            if covered and note.pitch < last.pitch - 2 and note.start_tick not in keep_ticks:
                 continue
             tune[-1] = last._replace(end_tick=note.start_tick)
         tune.append(note)

@@ -7,8 +7,9 @@ from songstudio.song import SongError
 
 
 def encoding_of(data: bytes, *candidates: str) -> str | None:
-    match = from_bytes(data, cp_isolation=list(candidates), threshold=10).best()
-    return match.encoding if match is not None else None
+    """The likeliest. Valid UTF-8 always wins: no other encoding produces it by chance."""
+    ranked = from_bytes(data, cp_isolation=list(candidates), threshold=10)
+    return min((match.encoding for match in ranked), key="utf_8".__ne__, default=None)
 
 
 def decode(data: bytes) -> str:

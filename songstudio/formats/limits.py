@@ -5,6 +5,7 @@ from songstudio.song import MAX_TICK, TICKS_PER_QUARTER, SongError
 MAX_FILE_BYTES = 32_000_000  # also what an archive may unpack to
 MAX_MIDI_BYTES = 4_000_000
 MAX_TEXT_BYTES = 1_000_000
+MAX_TRACKS = 500
 MAX_NOTES = 50_000
 MAX_BARS = 10_000
 

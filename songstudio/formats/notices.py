@@ -39,7 +39,9 @@ def require_words(song: Song) -> None:
         raise SongError("The song has no words yet. Write some first, or save it as .song or .mid.")
 
 
-def without_tune(song: Song) -> tuple[str, ...]:
-    return ("This format has no place for the melody. Save as .song to keep it.",) * bool(
-        song.notes
+def no_place_for(**parts: object) -> tuple[str, ...]:
+    """Names those of the parts that the song has."""
+    lost = " or ".join(name for name, present in parts.items() if present)
+    return (f"This format has no place for the {lost}. A .song file keeps everything.",) * bool(
+        lost
     )

@@ -16,10 +16,10 @@ from songstudio.song import Song, SongError
 
 _MAX_BARS = 2_000
 _FONT = "Libertinus Serif"  # Typst carries it, so a page looks the same on every machine
-# In tenths of a millimetre before scaling: what A4 and US Letter both have room for.
+# Sizes are in tenths of a millimetre. The page is scaled to fit A4 under the title.
 _ENGRAVING = {
-    "pageWidth": 2250,
-    "pageHeight": 2950,
+    "pageWidth": 1950,
+    "pageHeight": 2640,
     "pageMarginLeft": 20,
     "pageMarginRight": 20,
     "adjustPageHeight": True,

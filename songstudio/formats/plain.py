@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import pairwise, takewhile
 
 from songstudio.formats.chordpro.reader import read_rows
 from songstudio.formats.contract import ExportOptions, Opened, Written
 from songstudio.formats.decoding import decode
 from songstudio.formats.escaping import one_line
-from songstudio.formats.notices import quoted, require_words, without_tune
+from songstudio.formats.notices import no_place_for, quoted, require_words
 from songstudio.formats.symbols import is_chord
 from songstudio.song import Song
 from songstudio.text import heading, lyrics_text, parse_lyrics
@@ -17,10 +17,10 @@ from songstudio.text import heading, lyrics_text, parse_lyrics
 _TITLE = re.compile(r"title ?: ?(.+)", re.IGNORECASE)
 _CREDIT = re.compile(
     r"(?:authors?|artist|album|composers?|copyright|source|(?:song)?writers?|writer\(s\)|tune"
-    r"|words|music|lyrics|words (?:and|&) music) ?: ?\S.*"
+    r"|words|music|lyrics|words (?:and|&) music) ?: ?(?-i:[^a-z ]).*"
     r"|(?:words|music|lyrics|written|words (?:and|&) music) by (?-i:[A-Z]).*"
     r"|(?:copyright |lyrics )?©.*|copyright (?:\(c\) )?\d{4}.*|ccli .*\d.*"
-    r"|\d+ contributors?.*|\d*embed|you might also like",
+    r"|\d+ contributors?.*|\d*embed",
     re.IGNORECASE,
 )
 _RULE = re.compile(r"[-_=*]{3,}")
@@ -52,23 +52,20 @@ def write(song: Song, options: ExportOptions) -> Written:
     require_words(song)
     title = f"Title: {one_line(song.title)}\n\n" if song.title.strip() else ""
     text = title + lyrics_text(song).rstrip("\n") + "\n"
-    return Written(text.encode(errors="replace"), without_tune(song))
+    chords = song.chords or any(s.chord for line in song.lines for s in line.syllables)
+    return Written(text.encode(errors="replace"), no_place_for(melody=song.notes, chords=chords))
 
 
 def _credits(rows: Sequence[str]) -> Iterator[int]:
-    """Rows of credits at either end, and all that follows a rule with a credit under it."""
+    """Credits at either end, all that follows a rule with a credit under it, and page furniture."""
     filled = [i for i, row in enumerate(rows) if row]
-    for place, (i, following) in enumerate(zip_longest(filled, filled[1:])):
-        if (
-            place > 3
-            and following
-            and _RULE.fullmatch(rows[i])
-            and _CREDIT.fullmatch(rows[following])
-        ):
-            yield from filled[place:]
-            return
-        if (place < 4 or place >= len(filled) - 4) and _CREDIT.fullmatch(rows[i]):
-            yield i
+    for run in (filled, filled[1:], filled[::-1]):  # the second is under a title
+        yield from takewhile(lambda i: _CREDIT.fullmatch(rows[i]), run)
+    for rule, following in pairwise(filled[3:]):
+        if _RULE.fullmatch(rows[rule]) and _CREDIT.fullmatch(rows[following]):
+            yield from range(rule, len(rows))
+            break
+    yield from (i for i in filled if rows[i] == "You might also like")
 
 
 def _title_row(rows: Sequence[str]) -> int | None:

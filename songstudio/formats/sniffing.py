@@ -22,7 +22,7 @@ _OTHER_SIGNS = (
 )
 _LRC_SIGN = re.compile(rb"(?:^|[\r\n]) *\[\d+:\d\d[\d.:,]*\] *[^\s]")
 _CHORDPRO_SIGN = re.compile(
-    rb"(?i:\{ *(?:(?:title|t|key|artist|comment|c) *:|start_of_|so[cv] *\}))"
+    rb"(?i:(?:^|[\r\n])[ \t]*\{ *(?:(?:title|t|key|artist|comment|c) *:|start_of_|so[cv] *\}))"
     rb"|\[[A-G][#b]?(?:m|maj|dim|sus|add)?\d*(?:/[A-G][#b]?)?\] ?[A-Za-z]"
 )
 _TEXTS = (table.TEXT, table.CHORDPRO, table.LRC)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from songstudio.formats.chordpro.placing import syllable_offsets
 from songstudio.formats.contract import ExportOptions, Written
 from songstudio.formats.escaping import disarm, one_line
-from songstudio.formats.notices import require_words, without_tune
+from songstudio.formats.notices import no_place_for, require_words
 from songstudio.song import TICKS_PER_QUARTER, Line, Song
 from songstudio.text import SectionKind, section_kind
 
@@ -31,7 +31,7 @@ def write(song: Song, options: ExportOptions) -> Written:
             kind = _ENVIRONMENTS.get(section_kind(section.name), "verse")
             body = [_directive(f"start_of_{kind}", section.name), *body, f"{{end_of_{kind}}}"]
         rows += ["", *body] if body else []
-    return Written(("\n".join(rows) + "\n").encode(), without_tune(song))
+    return Written(("\n".join(rows) + "\n").encode(), no_place_for(melody=song.notes))
 
 
 def _directive(name: str, value: str) -> str:

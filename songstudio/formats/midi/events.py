@@ -5,13 +5,13 @@ know, which moves every later note, and gives up on a bad key signature or a RIF
 """
 
 import struct
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from songstudio.formats.choosing import Played
-from songstudio.formats.limits import MAX_MIDI_BYTES, require_length, require_size
+from songstudio.formats.limits import MAX_MIDI_BYTES, MAX_TRACKS, require_length, require_size
 from songstudio.song import DRUM_CHANNEL, MAX_TICK, TICKS_PER_QUARTER, SongError
 
 # Sequencer-specific events of ours start with 0x7D, the maker's ID for non-commercial use.
@@ -42,6 +42,7 @@ class Track:
 
     notes: defaultdict[int, list[Played]] = field(default_factory=lambda: defaultdict(list))
     metas: defaultdict[int, list[Event]] = field(default_factory=lambda: defaultdict(list))
+    bends: Counter[int] = field(default_factory=Counter)
     has_drums: bool = False
 
 
@@ -51,6 +52,8 @@ def parse(data: bytes) -> list[Track]:
     if start < 0 or len(data) < start + 14:
         raise SongError(_CUT_OFF)
     size, kind, count, division = struct.unpack_from(">LHHh", data, start + 4)
+    if count > MAX_TRACKS:
+        raise SongError(f"It has over {MAX_TRACKS} tracks, the limit. Export just the tune.")
     if kind > 1 and count > 1:
         raise SongError("It is a MIDI file of type 2, which holds several songs. Export type 1.")
     # A negative division counts frames of film, not beats: read those at 120 a minute.
@@ -123,6 +126,8 @@ def _track(data: bytes, scale: float) -> Track:
             elif starts:
                 start = starts.popleft()
                 track.notes[channel].append(Played(start, max(tick, start + 1), pitch))
+        elif status >= 0xE0 and data[at + 1] != 0x40:
+            track.bends[status & 0x0F] += 1
         at += 1 if 0xC0 <= status < 0xE0 else 2
     for (channel, pitch), starts in sounding.items():
         for start in starts:  # never released

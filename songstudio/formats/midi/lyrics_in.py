@@ -5,16 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from songstudio.formats.decoding import encoding_of
-from songstudio.formats.escaping import UNDERTIE, rearm
+from songstudio.formats.escaping import UNDERTIE, one_line, rearm
 from songstudio.formats.midi.events import Event, Meta, Track
 from songstudio.formats.underlay import Break
 
 Text = tuple[int, str]
-NEXT_SYLLABLE = "+"
+NEXT_SYLLABLE = "\0+"  # a synthesiser's plus, kept apart from a plus that is sung
 
 _EDGES = " \t\r\n/\\<>\0\u3000"
 _TAGS = re.compile(r"\{[@#][^{}]*\}?|(?<!\\)\[[^\[\]]*\]")  # RP-026 tags, and readings
 _HOLD = re.compile(r"[-_~=ー]*|\+[~*]")
+_WORD = re.compile(rf"[^\s_~{UNDERTIE}]+")
+_PUNCTUATION = re.compile(r"[-.,;:!?…–—)”’。、]+")
+_ONLY_TAGS = "\0"
 _VERSE_NUMBER = re.compile(r"(\d\d?)\.[\s~_]*(?!\d)")
 _FEWEST_UNMARKED = 8
 
@@ -59,7 +62,7 @@ def lyric_events(track: Track) -> list[Event]:
 def literal_pieces(events: Sequence[Event]) -> list[Piece]:
     """The pieces of a file of our own, where no character is in doubt."""
     texts = [(tick, data.decode(errors="replace")) for tick, data in events]
-    spaced = any(" " in text for _, text in texts) and not _for_synth(texts)
+    spaced = any(text.endswith(" ") for _, text in texts)  # a synthesiser's words are not
     pieces: list[Piece] = []
     for tick, text in texts:
         if text in ("\r", "\n"):
@@ -69,59 +72,80 @@ def literal_pieces(events: Sequence[Event]) -> list[Piece]:
             pieces.append(Piece(tick))
         for body, space in re.findall(f"([^ {UNDERTIE}]+)( ?)", text if text != "-" else ""):
             if body.strip():
-                pieces.append(Piece(tick, rearm(body), bool(space) or not spaced))
+                pieces.append(Piece(tick, _syllable(body), bool(space) or not spaced))
     return pieces
-
-
-def _for_synth(texts: Sequence[Text]) -> bool:
-    return not any(text.endswith(" ") for _, text in texts)
 
 
 def pieces(texts: Sequence[Text]) -> list[Piece]:
     """The pieces of any program's file."""
     texts = [(tick, _unescaped(text)) for tick, text in texts]
-    worded = [text.strip("\r\n/\\") for _, text in texts if text.strip(_EDGES)]
-    leading = any(text.startswith(" ") for text in worded)
-    # Where spaces do not mark the words, each event is a word unless a hyphen joins it on.
-    spaces = sum(text != text.strip(" ") for text in worded)
-    spaced = 10 * (spaces + sum(text == " " for _, text in texts)) > len(worded)
-    found: list[Piece] = []
-    last = Piece(0)
-    opens = Break.NONE
-    hyphenated = False
+    reader = _Reader([text for _, text in texts])
     for tick, text in texts:
         body = text.strip(_EDGES)
         before, _, after = text.partition(body) if body else (text, "", "")
-        opens = max(opens, _break(before))
-        if before and (body or opens or not leading) and not hyphenated:
-            last.ends_word = True
+        if body:
+            reader.edge(before)
+            reader.words(tick, body)
+            reader.edge(after)
+        elif _break(text):
+            reader.edge(text)
+        elif text != _ONLY_TAGS:
+            reader.blank(tick, text)
+    _demote_false_sections(reader.found)
+    return reader.found
+
+
+class _Reader:
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.found: list[Piece] = []
+        worded = [text.strip("\r\n/\\") for text in texts if text.strip(_EDGES)]
+        spaces = sum(text != text.strip(" ") for text in worded)
+        # Where spaces do not mark the words, each event is a word unless a hyphen joins it on.
+        self._spaced = 10 * (spaces + texts.count(" ")) > len(worded)
+        self._spaces_alone = not spaces
+        self._last = Piece(0)
+        self._opens = Break.NONE
+        self._hyphenated = False
+
+    def edge(self, marks: str) -> None:
+        """Takes the spaces and break marks on one side of a syllable."""
+        self._opens = max(self._opens, _break(marks))
+        self._last.ends_word |= bool(marks) and not self._hyphenated
+
+    def blank(self, tick: int, spaces: str) -> None:
+        if self._spaces_alone:
+            self.edge(spaces)
+        self.found.append(Piece(tick))
+
+    def words(self, tick: int, body: str) -> None:
         name = ""
-        if (opens or not last.text) and (number := _VERSE_NUMBER.match(body)):
-            body, opens, name = body[number.end() :], Break.SECTION, f"Verse {number[1]}"
-        if body.startswith(UNDERTIE) or (_HOLD.fullmatch(body) and (body or not _break(text))):
-            found.append(Piece(tick))
+        if (self._opens or not self._last.text) and (number := _VERSE_NUMBER.match(body)):
+            body, self._opens, name = body[number.end() :], Break.SECTION, f"Verse {number[1]}"
+        if _HOLD.fullmatch(body) or body.startswith(UNDERTIE):
+            self.found.append(Piece(tick))
         if body.startswith("-") and body[1:2].isalpha():
-            last.ends_word = False
-        for word in [] if _HOLD.fullmatch(body) else re.findall(rf"[^\s_~{UNDERTIE}]+", body):
-            hyphenated = word[-1] in "-=" and any(map(str.isalnum, word[-3:]))
-            word = word.strip("-=") or word
-            if last.text and not opens and word not in "+&" and not any(map(str.isalnum, word)):
-                last.text += word  # punctuation in an event of its own
+            self._last.ends_word = False
+        words = [] if _HOLD.fullmatch(body) else _WORD.findall(body)
+        for i, word in enumerate(words):
+            self.edge(" " * bool(i))
+            self._hyphenated = word[-1] in "-=" and any(map(str.isalnum, word[-3:]))
+            text = _syllable(word.strip("-=") or word)
+            follows_word = self._last.text not in ("", NEXT_SYLLABLE) and not self._opens
+            if follows_word and _PUNCTUATION.fullmatch(word):
+                self._last.text += text
                 continue
-            if last.tick == tick and last.text and body.index(word):
-                last.ends_word = True
-            last = Piece(tick, rearm(word) if word != "＋" else word, not spaced, opens, name)
-            last.ends_word &= not hyphenated
-            found.append(last)
-            opens, name = Break.NONE, ""
-        last.ends_word |= bool(after) and not hyphenated
-        opens = max(opens, _break(after))
-    _demote_false_sections(found)
-    return found
+            ends_word = not (self._spaced or self._hyphenated)
+            self._last = Piece(tick, text, ends_word, self._opens, name)
+            self.found.append(self._last)
+            self._opens, name = Break.NONE, ""
+
+
+def _syllable(text: str) -> str:
+    return NEXT_SYLLABLE if text == "+" else rearm(one_line(text))
 
 
 def _unescaped(text: str) -> str:
-    text = _TAGS.sub("", text) or ("\0" if text else "")
+    text = _TAGS.sub("", text) or (_ONLY_TAGS if text else "")
     text = re.sub(r"\\([rn])$", lambda match: "\r" if match[1] == "r" else "\n", text)
     return re.sub(r"\\([\[\]{}])", r"\1", text).replace("\r\n", "\n")
 

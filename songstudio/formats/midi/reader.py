@@ -31,9 +31,15 @@ class _Voice:
     name: str
     notes: list[Played]
     lyrics: list[Event]
+    bends: int
+
+    @property
+    def lyric_ticks(self) -> list[int]:
+        return [tick for tick, text in self.lyrics if text.strip(b" \r\n/\\")]
 
     def candidate(self) -> Candidate:
-        ticks = sorted({tick for tick, text in self.lyrics if text.strip(b" \r\n/\\")})
+        require_length(note_count=len(self.notes))
+        ticks = sorted(set(self.lyric_ticks))
         onsets = sorted({note.start_tick for note in self.notes})
         fit = matching.lyric_fit(ticks, onsets) if len(ticks) > 1 else 0.0
         return Candidate(self.name, self.notes, fit)
@@ -48,7 +54,6 @@ def read(data: bytes, track: str | None) -> Opened:
     choice = choose([voice.candidate() for voice in voices], track)
     voice = voices[choice.position]
     tune = one_voice(voice.notes, {tick for tick, _ in voice.lyrics})
-    require_length(note_count=len(tune))
     keys = [key for key, _ in groupby(timing.keys(_metas(tracks, Meta.KEY)))]
     frame = Song(
         title=_title(tracks),
@@ -62,6 +67,7 @@ def read(data: bytes, track: str | None) -> Opened:
         song, notices = _theirs(frame, tracks, voice, tune, everything)
     lost = {
         "note(s) sounding under the tune": len(voice.notes) - len(tune),
+        "pitch bend event": voice.bends,
         "key change": len(keys[1:]),
         "drum track": sum(t.has_drums for t in tracks),
     }
@@ -86,7 +92,7 @@ def _ours(frame: Song, tracks: list[Track], voice: _Voice, played: list[Played])
 def _theirs(
     frame: Song, tracks: list[Track], voice: _Voice, played: list[Played], everything: list[Played]
 ) -> tuple[Song, list[str]]:
-    syllables, notices = _syllables(lyrics_in.pieces(decoded(voice.lyrics)), played)
+    syllables, notices = _syllables(voice, played)
     given = writable_meters(timing.meters(_metas(tracks, Meta.METER)))
     rest_ticks, meters = timing.pickup(given, everything)
     tune, moved = timing.tidy(played, rest_ticks, meters)
@@ -121,15 +127,16 @@ def _theirs(
     return song, notices + more
 
 
-def _syllables(pieces: list[Piece], tune: list[Played]) -> tuple[list[Sung], list[str]]:
+def _syllables(voice: _Voice, tune: list[Played]) -> tuple[list[Sung], list[str]]:
+    pieces = lyrics_in.pieces(decoded(voice.lyrics))
     worded = [piece for piece in pieces if piece.text]
-    whole_words = all(piece.ends_word for piece in worded[:-1]) and len(worded) == len(pieces)
-    ticks = {piece.tick for piece in worded}
-    if len(worded) > 3 and (len(ticks) == 1 or (not whole_words and 3 * len(ticks) < len(worded))):
+    require_length(note_count=len(worded))
+    ticks = voice.lyric_ticks
+    if len(worded) > 3 and len(set(ticks)) <= max(1, len(ticks) / 3):
         words = quoted(["".join(piece.text + " " * piece.ends_word for piece in worded)])
         return [], [f"Its words are not timed to its notes, so only the notes came in: {words}."]
     syllables = matching.place(pieces, [note.start_tick for note in tune])
-    if whole_words and all(syllable.ends_word for syllable in syllables[:-1]):
+    if all(s.ends_word and len(s.notes) <= 1 for s in syllables[:-1]):
         syllables = matching.spread_whole_words(syllables, len(tune))
     return syllables, []
 
@@ -148,7 +155,8 @@ def _voices(tracks: list[Track]) -> Iterator[_Voice]:
             else:
                 label = name
             # In a choir each part has its own words. A stray event or two are not that.
-            yield _Voice(label, notes, own if 4 * len(own) > len(fullest) else fullest)
+            words = own if 4 * len(own) > len(fullest) else fullest
+            yield _Voice(label, notes, words, track.bends[channel])
 
 
 def _metas(tracks: list[Track], kind: Meta) -> list[Event]:

@@ -37,10 +37,11 @@ _SUFFIXES = {
 _OTHER_KINDS = {"dominant-seventh": "7", "min": "m", "maj": "", "minor-major": "mMaj7", "": ""}
 # Semitones above the root: the degree, and how it differs from a dominant chord's.
 _DEGREES = {
-    **{1: (9, -1), 2: (9, 0), 3: (9, 1), 4: (3, 0), 5: (11, 0), 6: (11, 1)},
+    **{1: (9, -1), 2: (9, 0), 3: (9, 1), 4: (3, 0), 5: (4, 0), 6: (11, 1)},
     **{7: (5, 0), 8: (13, -1), 9: (13, 0), 10: (7, 0), 11: (7, 1)},
 }
 _ALTERED_FIFTHS = {6: -1, 8: 1}
+_SIGNS = ("b", "#", "♭", "♯")
 _PARTS = re.compile(r"([A-G][#b♯♭]?)(.*?)(?:/([A-G][#b♯♭]?))?")
 
 
@@ -53,11 +54,12 @@ def read_symbol(harmony: Element, semitones: int) -> str:
     suffix = (_SUFFIXES | _OTHER_KINDS).get(kind, shown or kind)
     degrees = harmony.findall("degree")
     # Where the degrees are hidden, the kind's text is the whole symbol.
-    if shown and is_chord("C" + shown) and (degrees or kind in _SUFFIXES):
+    usable = shown and not shown.startswith(_SIGNS) and is_chord("C" + shown)
+    if usable and (degrees or kind in _SUFFIXES):
         hidden = degrees and all(degree.get("print-object") == "no" for degree in degrees)
         if hidden or (not degrees and _intervals(shown) == _intervals(suffix)):
             suffix, degrees = shown, []
-    suffix += "".join(map(_read_degree, degrees))
+    suffix = re.sub(r"^(sus\d)\(7\)", r"7\1", suffix + "".join(map(_read_degree, degrees)))
     bass = _read_name(harmony, "bass", semitones)
     return _read_name(harmony, "root", semitones) + suffix + f"/{bass}" * bool(bass)
 
@@ -92,7 +94,9 @@ def harmony_element(symbol: str) -> Element:
         return harmony
     root, suffix, bass = parts.groups()
     wanted = _intervals(suffix)
-    kind = min(_SUFFIXES, key=lambda kind: _distance(_intervals(_SUFFIXES[kind]), wanted))
+    # To other programs an 11th or 13th chord has a ninth too, so 7sus4 must not be written as one.
+    kinds = [kind for kind, text in _SUFFIXES.items() if "1" not in text or text[-2:] in suffix]
+    kind = min(kinds, key=lambda kind: _distance(_intervals(_SUFFIXES[kind]), wanted))
     _write_name(harmony, "root", root)
     SubElement(harmony, "kind", text=suffix).text = kind
     if bass:
@@ -106,12 +110,13 @@ def harmony_element(symbol: str) -> Element:
 
 def _intervals(suffix: str) -> frozenset[int]:
     # The space keeps a suffix such as "b5" from reading as part of the root.
-    harmony = parse_chord("C" + " " * suffix.startswith(("b", "#", "♭", "♯")) + suffix)
+    harmony = parse_chord("C" + " " * suffix.startswith(_SIGNS) + suffix)
     return frozenset(harmony.intervals if harmony else ())
 
 
 def _distance(kind: frozenset[int], wanted: frozenset[int]) -> int:
-    return 3 * len(kind - wanted) + 2 * len(wanted - kind)
+    # Programs disagree on which seventh an added seventh is, so the kind should supply it.
+    return 3 * len(kind - wanted) + sum(8 if added >= 10 else 2 for added in wanted - kind)
 
 
 def _changes(kind: frozenset[int], wanted: frozenset[int]) -> list[tuple[int, int, str]]:

@@ -36,6 +36,7 @@ class NoteWriter:
         melismas = [syllable for syllable in self._syllables if len(syllable.notes) > 1]
         self._slur_starts = {syllable.notes[0] for syllable in melismas}
         self._slur_stops = {syllable.notes[-1] for syllable in melismas}
+        self._extension_stops = {syllable.notes[-1] for syllable in melismas if syllable.ends_word}
 
     def begin_bar(self) -> None:
         self._shown.clear()
@@ -72,7 +73,7 @@ class NoteWriter:
             element.append(notations)
         if i is not None and first and i in self._starting:
             self._lyric(element, self._starting[i])
-        elif last and i in self._slur_stops and i not in self._starting:
+        elif last and i in self._extension_stops and i not in self._starting:
             add(add(element, "lyric", number="1"), "extend", type="stop")
         return element
 
@@ -112,7 +113,8 @@ class NoteWriter:
             starts_word = number == 0 or self._syllables[number - 1].ends_word
             add(lyric, "syllabic", _SYLLABICS.get((starts_word, syllable.ends_word), "end"))
             add(lyric, "text", one_syllable(syllable.text))
-        if len(syllable.notes) > 1:
+        # Inside a word, an extension line would be printed in place of the hyphen.
+        if len(syllable.notes) > 1 and syllable.ends_word:
             add(lyric, "extend", type="start")
         following = self._syllables[number + 1 : number + 2]
         opens = following[0].opens if following else Break.SECTION

@@ -40,7 +40,7 @@ class Performance:
             measure = measures[number]
             length_ticks = measure.length_ticks or meters[number].bar_ticks
             tick = self._begin_bar(tick, length_ticks, meters[number], number == 0)
-            require_length(tick + length_ticks, len(self.notes))
+            require_length(tick + length_ticks, max(len(self.notes), len(self.chords)))
             self.tempos += [(tick + offset, bpm) for offset, bpm in measure.tempos]
             self.chords += [(tick + offset, symbol) for offset, symbol in measure.chords]
             self.labels += [(tick + offset, name) for offset, name in measure.labels]

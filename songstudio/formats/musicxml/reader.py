@@ -23,7 +23,7 @@ from songstudio.formats.notices import counted, left_out, quoted
 from songstudio.formats.symbols import is_chord, timed_chords
 from songstudio.song import Note, Section, Song, SongError, Tempo
 
-_MARKINGS = {"dynamic": "dynamics", "fermata": "fermata", "ornament": "ornaments"}
+_MARKINGS = {"dynamic marking": "dynamics", "fermata": "fermata", "ornament": "ornaments"}
 
 
 def read(data: bytes, track: str | None) -> Opened:
@@ -61,6 +61,7 @@ def read(data: bytes, track: str | None) -> Opened:
         + sung.overlapping,
         "grace note": sum(note.graces_before for note in voices[voice]),
         "key change": len(keys[1:]),
+        "author credit": len(score.findall("identification/creator")),
     } | {name: sum(1 for p in parts for _ in p.iter(tag)) for name, tag in _MARKINGS.items()}
     song = Song(
         sections,

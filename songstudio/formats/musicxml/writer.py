@@ -48,6 +48,7 @@ def lead_sheet(song: Song) -> Element:
     add(fields, "miscellaneous-field", outline.describe(song), name=OUTLINE_FIELD)
     listed = add(add(score, "part-list"), "score-part", id="P1")
     add(listed, "part-name", "Voice").set("print-object", "no")
+    add(add(listed, "score-instrument", id="P1-I1"), "instrument-name", "Voice")
     part = add(score, "part", id="P1")
     part.extend(_measures(song))
     add(add(part[-1], "barline", location="right"), "bar-style", "light-heavy")

@@ -1,0 +1,156 @@
+import io
+import zipfile
+
+import pytest
+
+from songstudio.formats import read_bytes
+from songstudio.song import Key, Meter, Tempo
+from tests.formats.making import shown, timed
+
+FORWARD = '<barline location="left"><repeat direction="forward"/></barline>'
+BACK = '<barline><repeat direction="backward"/></barline>'
+
+
+def note(step, *verses, beats=1, extra=""):
+    """A trailing hyphen opens a word, and a leading one closes it."""
+    lyrics = ""
+    for number, text in enumerate(verses, 1):
+        if text:
+            kind = "begin" if text.endswith("-") else "end" if text.startswith("-") else "single"
+            lyrics += f'<lyric number="{number}"><syllabic>{kind}</syllabic>'
+            lyrics += f"<text>{text.strip('-')}</text></lyric>"
+    pitch = f"<pitch><step>{step}</step><octave>4</octave></pitch>" if step else "<rest/>"
+    return f"<note>{pitch}<duration>{6 * beats}</duration>{extra}{lyrics}</note>"
+
+
+def ending(number, content):
+    mark = '<barline><ending number="{}" type="{}"/></barline>'
+    return mark.format(number, "start") + content + mark.format(number, "stop")
+
+
+def score(*bars, beats=1, more=""):
+    start = f"<attributes><divisions>6</divisions><time><beats>{beats}</beats>"
+    start += f"<beat-type>4</beat-type></time>{more}</attributes>"
+    body = "".join(f"<measure>{start * (i == 0)}{bar}</measure>" for i, bar in enumerate(bars))
+    return f'<score-partwise><part id="P1">{body}</part></score-partwise>'.encode()
+
+
+def opened(*bars, track=None, **options):
+    return read_bytes(score(*bars, **options), "tune.musicxml", track)
+
+
+def steps(song):
+    return "".join("C D EF G A B"[note.pitch % 12] for note in song.notes)
+
+
+def test_ties_make_one_note_and_wordless_notes_a_melisma():
+    tied = note("D", extra='<tie type="stop"/>')
+    song = opened(note("C", "o-"), note("D"), tied, note("E", "-ver"), note("F"), note("")).song
+    assert shown(song) == ["o_-ver_"]
+    assert timed(song)[1] == (480, 960, 62)
+
+
+@pytest.mark.parametrize("text", ["to a", "to‿a", "to</text><elision/><text>a"])
+def test_elisions_share_a_note(text):
+    (line,) = opened(note("C", text), note("D", "star")).song.lines
+    assert [(s.text, s.link.first_note) for s in line.syllables] == [
+        ("to", 0),
+        ("a", 0),
+        ("star", 1),
+    ]
+
+
+def test_a_grace_note_is_named_and_hands_its_word_on():
+    result = opened(note("B", "oh", beats=0, extra="<grace/>") + note("C"), note("D", "my"))
+    assert (steps(result.song), shown(result.song)) == ("CD", ["oh my"])
+    assert result.notices == ("Left out: 1 grace note.",)
+
+
+def test_each_turn_of_a_repeat_sings_its_verse_and_takes_its_ending():
+    first, second = ending(1, note("D", "high") + BACK), ending(2, note("E", "low"))
+    song = opened(FORWARD + note("C", "1. Sun", "2. Moon"), first, second).song
+    assert (steps(song), shown(song)) == ("CDCE", ["Sun high", "Moon low"])
+    assert [section.name for section in song.sections] == ["Verse 1", "Verse 2"]
+
+
+@pytest.mark.parametrize("sign", ["", BACK])
+def test_every_verse_is_sung_and_shares_the_refrain(sign):
+    refrain = [note("G", word) for word in ("row", "us", "all", "home")]
+    song = opened(
+        note("C", "Red", "Gold", "Grey"), note("D", "sky", "", "sea"), *refrain, sign + note("")
+    ).song
+    assert shown(song) == [
+        "Red sky row us all home",
+        "Gold_ row us all home",
+        "Grey sea row us all home",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("marks", "expected"),
+    [
+        ({1: 'fine="yes"', 3: 'dacapo="yes"'}, "CDEFCD"),
+        ({1: 'segno="s"', 2: 'tocoda="c"', 3: 'dalsegno="s"', 4: 'coda="c"'}, "CDEFDEG"),
+    ],
+)
+def test_jumps_are_followed(marks, expected):
+    bars = [
+        note(step) + (f"<sound {marks[i]}/>" if i in marks else "")
+        for i, step in enumerate("CDEFG")
+    ]
+    assert steps(opened(*bars).song) == expected
+
+
+def test_a_pickup_ends_on_a_bar_line_in_every_verse():
+    song = opened(note("C", "a", "the"), note("D", "star", "moon", beats=3), beats=3).song
+    assert [start for start, _, _ in timed(song)] == [960, 1440, 3840, 4320]
+    assert song.meters == (Meter(3, 4),)
+
+
+@pytest.mark.parametrize(
+    ("content", "symbol"),
+    [
+        ("<kind>half-diminished</kind>", "Bbm7b5"),
+        ('<kind text="Maj7">major-seventh</kind><bass><bass-step>D</bass-step></bass>', "BbMaj7/D"),
+        ("<kind>dominant</kind>{9,-1}", "Bb7(b9)"),
+        ("<kind>suspended-fourth</kind>{7,0}", "Bb7sus4"),
+        ("<kind>none</kind>", "N.C."),
+    ],
+)
+def test_chord_symbols_are_timed_and_locked(content, symbol):
+    content = content.replace("{", "<degree><degree-value>").replace(
+        "}", "</degree-alter></degree>"
+    )
+    root = "<root><root-step>B</root-step><root-alter>-1</root-alter></root>"
+    harmony = root + content.replace(",", "</degree-value><degree-alter>") + "<offset>3</offset>"
+    (chord,) = opened(note("C"), f"<harmony>{harmony}</harmony>" + note("D")).song.chords
+    assert (chord.start_tick, chord.symbol, chord.locked) == (720, symbol, True)
+
+
+def test_the_voice_with_words_is_picked_and_the_other_can_be_chosen():
+    bar = note("G") + "<backup><duration>6</duration></backup>"
+    bar += note("C", "here", extra="<voice>2</voice>")
+    assert steps(opened(bar).song) == "C"
+    assert steps(opened(bar, track="1").song) == "G"
+
+
+def test_a_transposing_part_opens_at_the_pitch_that_sounds():
+    more = "<key><fifths>2</fifths></key><transpose><chromatic>-2</chromatic></transpose>"
+    song = opened('<sound tempo="72"/>' + note("D"), more=more).song
+    assert (steps(song), song.key, song.tempos) == ("C", Key(0), (Tempo(72.0),))
+
+
+def test_a_timewise_score_opens():
+    bars = "".join(f'<measure><part id="P1">{note(step)}</part></measure>' for step in "CE")
+    assert (
+        steps(read_bytes(f"<score-timewise>{bars}</score-timewise>".encode(), "a.xml").song) == "CE"
+    )
+
+
+def test_an_archive_with_an_ill_formed_index_opens_the_score_that_it_names():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("META-INF/container.xml", "<rootfile full-path='It's here.xml'/>")
+        archive.writestr("another.xml", score(note("G")))
+        archive.writestr("It's here.xml", score(note("C")))
+    assert steps(read_bytes(buffer.getvalue(), "tune.mxl").song) == "C"
