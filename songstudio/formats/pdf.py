@@ -72,6 +72,9 @@ def _engrave(song: Song) -> list[str]:
     score = lead_sheet(song)
     if len(score.findall("part/measure")) > _MAX_BARS:
         raise SongError(f"It runs past the limit of {_MAX_BARS:,} bars for a PDF. Export MusicXML.")
+    # Verovio centres a rehearsal mark on the bar line, where the page's edge can cut it.
+    for mark in score.findall(".//rehearsal"):
+        mark.tag, mark.attrib = "words", {"font-weight": "bold", "font-style": "normal"}
     verovio.enableLog(verovio.LOG_OFF)
     engraver = verovio.toolkit(False)
     # The default path is set for the importing thread only.

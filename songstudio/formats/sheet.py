@@ -1,5 +1,6 @@
 """Building a song's sections row by row, for the text formats that mark their own structure."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ from songstudio.text import SectionKind, parse_line, section_kind
 
 MAX_LINES = 2_000
 MAX_LINE_CHARACTERS = 1_000
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
 
 
 class Sheet:
@@ -47,6 +49,8 @@ class Sheet:
         self.begin("")
 
     def parse(self, text: str) -> Line:
+        if _CONTROL.search(text):
+            raise SongError(f"Line {self.row_number} has a character that is not text. Remove it.")
         try:
             return Line(parse_line(text))
         except SongError as error:

@@ -47,7 +47,7 @@ def identify(data: bytes, name: str) -> tuple[Format, tuple[str, ...]]:
     if named in (table.PROJECT, table.MUSICXML) and narrow.lstrip()[:1] in (b"{", b"<"):
         return named, ()  # its reader can say more of what is wrong
     if named and named not in _TEXTS:
-        raise SongError(f"It is named {suffix} but is not {named.name}. Check its name and source.")
+        raise SongError(f"It is named {suffix} but is not in that format. Check its name.")
     if _LRC_SIGN.search(narrow):
         return table.LRC, ()
     if named is table.CHORDPRO or _CHORDPRO_SIGN.search(narrow):

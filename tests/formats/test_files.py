@@ -63,7 +63,7 @@ def test_a_damaged_file_opens_or_is_refused_but_never_crashes(extension):
 @pytest.mark.parametrize(
     ("data", "name", "cause"),
     [
-        (b"just some words", "song.mid", "is not MIDI"),
+        (b"just some words", "song.mid", "named .mid but is not"),
         (b"RIFF\0\0\0\0WAVEfmt ", "song.mid", "audio"),
         (b"{\\rtf1\\ansi words}", "song.txt", "word processor"),
         (zipped("[Content_Types].xml", "<a/>"), "song.docx", "no MusicXML"),
@@ -73,6 +73,7 @@ def test_a_damaged_file_opens_or_is_refused_but_never_crashes(extension):
         (bytes(range(256)), "song.txt", "not text"),
         (midi(quarters(4, channel=9)), "song.mid", "only drums"),
         (score(note("")), "song.xml", "no pitched notes"),
+        (b"[G]Go \x1b[0m", "song.cho", "Line 1 has a character"),
         (b"[00:01.00]\n", "song.lrc", "no words"),
         (midi(notes((1_000_000 * 4, 1, 60)), resolution=1), "song.mid", "limit of 100,000 beats"),
         (score(note("", beats=4_000_000), note("C")), "song.xml", "limit of 100,000 beats"),
@@ -152,7 +153,8 @@ def test_writing_keeps_a_files_permissions_and_links(tmp_path):
 def test_converting_loads_no_library_that_it_does_not_need(tmp_path):
     (tmp_path / "in.mid").write_bytes(exported(SONG, ".mid"))
     program = (
-        "import sys; from songstudio import formats as f; f.write(f.read('in.mid').song, 'out.xml');"
+        "import sys; from songstudio.formats import read, write;"
+        "write(read('in.mid').song, 'out.xml');"
         "print(*{'torch', 'numpy', 'PySide6', 'verovio', 'typst'} & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)

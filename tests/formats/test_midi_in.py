@@ -43,6 +43,7 @@ def test_every_spelling_of_lyrics_gives_the_same_lines(kind, items):
         ("utf-8", ["don’t ", "é&♥ ", "ñu "]),
         ("latin-1", ["schläft ", "früh ", "süß "]),
         ("cp1252", ["don’t ", "we’re ", "I’m "]),
+        ("gb18030", ["我们一起走在", "回家的路上", "看着天上的星星"]),
         ("shift_jis", ["そ", "ら", "へ"]),
     ],
 )
@@ -128,6 +129,11 @@ def test_overlaps_are_trimmed_and_chords_give_their_top_note():
     )
     assert timed(result.song) == [(0, 480, 64), (480, 480, 62), (960, 960, 67)]
     assert result.notices == ("Left out: 2 notes sounding under the tune.",)
+
+
+def test_an_ornament_under_a_held_note_is_part_of_the_tune():
+    song = opened(notes((0, 960, 69), (840, 60, 67), (960, 480, 65))).song
+    assert [note.pitch for note in song.notes] == [69, 67, 65]
 
 
 def test_a_short_first_bar_is_a_pickup():

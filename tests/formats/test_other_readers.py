@@ -14,7 +14,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from songstudio.song import Chord, Clock, Line, Meter, Part, PartNote, Section, parse_chord
+from songstudio.formats import write
+from songstudio.song import Chord, Clock, Line, Meter, Part, PartNote, Section, Tempo, parse_chord
 from songstudio.text import parse_line
 from tests.formats.making import exported, lantern_song, reopened, timed
 from tests.strategies import PLAIN_TEXT, songs
@@ -56,7 +57,7 @@ def test_pretty_midi_finds_each_syllable_on_its_note():
 def test_the_standard_profile_follows_rp_017():
     data = exported(SONG, ".mid")
     lyrics = events(data, 1, "lyrics")
-    assert [text for _, text in lyrics[:9]] == [*"A |lan||tern |on |the |wa|ter, |\r".split("|")]
+    assert "|".join(text for _, text in lyrics[:9]) == "A |lan||tern |on |the |wa|ter, |\r"
     assert [text for _, text in lyrics[-3:]] == ["home ", "\r", "\n"]
     assert len({tick for tick, _ in lyrics}) == len(lyrics)
     assert events(data, 0, "marker") == [(1440, "Verse 1"), (11520, "Chorus")]
@@ -133,6 +134,13 @@ def test_music21_finds_full_bars_and_written_values_that_match_their_lengths(gri
             start, length = heard[-1][0], heard.pop()[1] + length
         heard.append((start, length, round(note.pitch.ps)))
     assert heard == timed(song)
+
+
+def test_a_lead_sheet_keeps_lasting_tempos_and_names_the_passing_ones(tmp_path):
+    slowing = [Tempo(96.0 - step, 3840 + 40 * step) for step in range(1, 20)]
+    song = replace(SONG, tempos=(Tempo(96.0), *slowing, Tempo(120.0, 5760)))
+    assert write(song, tmp_path / "a.musicxml") == ("Left out: 19 passing tempo changes.",)
+    assert [mark.number for mark in score(song).flatten()["MetronomeMark"]] == [96, 120]
 
 
 def test_the_pdf_prints_the_title_words_chords_and_unsung_lines():

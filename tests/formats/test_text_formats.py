@@ -8,7 +8,7 @@ from tests.formats.making import exported, lantern_song, reopened, shown
 
 SHEETS = {
     "a.txt": "[Verse]\nThe café’s shut\nWe wait “outside”\n\n[Chorus]\nCome home\nCome soon\n",
-    "a.cho": "{t: Café}\n{sov}\nThe [G]café’s shut\nWe [C]wait\n{eov}\n\nCome [D]home\nSoon\n\nGo\n",
+    "a.cho": "{t: Café}\n{sov}\nThe [G]café’s shut\nWe [C]wait\n{eov}\n\nCome [D]in\nSoon\n\nGo\n",
     "a.lrc": "[ti:Café]\n[00:01.00]The café’s shut\n[00:03.50]We wait\n[00:05.00]\n[00:09.00]Go\n",
 }
 SAVED = {

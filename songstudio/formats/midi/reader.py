@@ -14,7 +14,7 @@ from songstudio.formats.grid import SIXTEENTH, nearest, writable_meters
 from songstudio.formats.limits import require_length
 from songstudio.formats.midi import lyrics_in, matching, timing
 from songstudio.formats.midi.events import CHORD_TAG, OUTLINE_TAG, Event, Meta, Track, parse
-from songstudio.formats.midi.lyrics_in import Piece, Text, decoded
+from songstudio.formats.midi.lyrics_in import Text, decoded
 from songstudio.formats.notices import left_out, quoted
 from songstudio.formats.symbols import is_chord, timed_chords
 from songstudio.formats.underlay import Sung

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from songstudio.formats.choosing import Played
 from songstudio.formats.grid import SIXTEENTH, Grid, nearest, writable_meters
 from songstudio.formats.midi.events import Event
-from songstudio.song import TICKS_PER_QUARTER, Key, Meter, Note, SongError, Tempo
+from songstudio.song import MAX_TICK, TICKS_PER_QUARTER, Key, Meter, Note, SongError, Tempo
 
 _DEFAULT_BPM = 120.0
 _FEWEST_NOTES = 16  # to draw any conclusion from
@@ -77,18 +77,25 @@ def tidy(tune: Sequence[Played], rest_ticks: int, given: Sequence[Meter]) -> tup
     """The tune on the beat grid, and how many of its notes moved audibly to get there."""
     lag_ticks = _lag(tune)
     notes = []
-    for i, note in enumerate(tune):
-        end = note.end_tick
-        # A key lifted just before the next note is articulation, not a rest.
-        for after in tune[i + 1 : i + 2]:
-            slack = min(0.2 * (after.start_tick - note.start_tick), 2 * SIXTEENTH)
-            written = (end - lag_ticks) % SIXTEENTH == 0
-            end = after.start_tick if after.start_tick - end <= slack and not written else end
+    for note, after in zip_longest(tune, tune[1:]):
+        room_ticks = after.start_tick - note.start_tick if after else MAX_TICK
         start = max(0, note.start_tick - lag_ticks) + rest_ticks
-        notes.append(Note(start, end - note.start_tick, note.pitch))
+        end = _meant_end(start, start + note.end_tick - note.start_tick, start + room_ticks)
+        notes.append(Note(start, end - start, note.pitch))
     snapped = Grid(notes, given).snapped()
     shifts = (a.start_tick - rest_ticks - b.start_tick for a, b in zip(snapped, tune, strict=True))
     return snapped, sum(abs(shift) > 10 for shift in shifts)
+
+
+def _meant_end(start_tick: int, end_tick: int, next_tick: int) -> int:
+    """A key lifted a little early is articulation, not a rest."""
+    if end_tick % SIXTEENTH == 0:
+        return end_tick
+    if next_tick - end_tick <= min(0.2 * (next_tick - start_tick), 2 * SIXTEENTH):
+        return next_tick
+    if end_tick - start_tick > TICKS_PER_QUARTER and end_tick % (TICKS_PER_QUARTER // 3):
+        return min(nearest(end_tick + SIXTEENTH // 4, SIXTEENTH), next_tick)
+    return end_tick
 
 
 def _lag(tune: Sequence[Played]) -> int:

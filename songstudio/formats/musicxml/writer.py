@@ -14,8 +14,8 @@ from songstudio.formats.limits import MAX_BARS, require_length
 from songstudio.formats.musicxml.container import OUTLINE_FIELD, pack
 from songstudio.formats.musicxml.harmony import harmony_element
 from songstudio.formats.musicxml.notes_out import NoteWriter, add
-from songstudio.formats.musicxml.rhythm import TYPES, Speller
-from songstudio.formats.notices import require_melody, unsung
+from songstudio.formats.musicxml.rhythm import Speller
+from songstudio.formats.notices import left_out, require_melody, unsung
 from songstudio.formats.underlay import section_starts
 from songstudio.song import MAX_TICK, TICKS_PER_QUARTER, Meter, Note, Song, Tempo, bars, meter_at
 
@@ -29,7 +29,8 @@ def write(song: Song, options: ExportOptions) -> Written:
     score = lead_sheet(song)
     indent(score, " ")
     text = _PROLOGUE + tostring(score, "unicode") + "\n"
-    return Written(text.encode(), tuple(unsung(song, "will not show in other programs")))
+    passing = left_out({"passing tempo change": len(song.tempos) - len(_lasting_tempos(song))})
+    return Written(text.encode(), (*unsung(song, "will not show in other programs"), *passing))
 
 
 def write_mxl(song: Song, options: ExportOptions) -> Written:
@@ -113,12 +114,8 @@ def _bar_rest(length_ticks: int) -> Element:
 
 def _marks(song: Song, written: Sequence[Note]) -> Iterator[tuple[int, Element]]:
     """What stands above the staff, by tick."""
-    shown_bpm = 0.0
-    for tempo in song.tempos:
-        # A ritardando is dozens of small changes: all are played, but only a leap is printed.
-        shown = abs(tempo.bpm - shown_bpm) > 0.1 * shown_bpm
-        yield tempo.start_tick, _tempo(tempo, meter_at(song.meters, tempo.start_tick), shown)
-        shown_bpm = tempo.bpm
+    for tempo in _lasting_tempos(song):
+        yield tempo.start_tick, _tempo_mark(tempo, meter_at(song.meters, tempo.start_tick))
     for note, name in section_starts(song):
         direction = Element("direction", placement="above")
         add(add(direction, "direction-type"), "rehearsal", one_line(name))
@@ -127,18 +124,25 @@ def _marks(song: Song, written: Sequence[Note]) -> Iterator[tuple[int, Element]]
         yield chord.start_tick, harmony_element(chord.symbol)
 
 
-def _tempo(tempo: Tempo, meter: Meter, shown: bool) -> Element:
+def _lasting_tempos(song: Song) -> list[Tempo]:
+    """A ritardando is dozens of brief changes, and MuseScore would print every one."""
+    kept = [song.tempos[0]]
+    stops = [tempo.start_tick for tempo in song.tempos[1:]] + [MAX_TICK]
+    for tempo, stop in zip(song.tempos, stops, strict=True):
+        lasts = stop - tempo.start_tick >= meter_at(song.meters, tempo.start_tick).bar_ticks
+        if lasts and abs(tempo.bpm - kept[-1].bpm) >= 1:
+            kept.append(tempo)
+    return kept
+
+
+def _tempo_mark(tempo: Tempo, meter: Meter) -> Element:
     direction = Element("direction", placement="above")
-    kind = add(direction, "direction-type")
-    if shown:
-        dotted = meter.compound and meter.denominator == 8
-        mark = add(kind, "metronome")
-        add(mark, "beat-unit", TYPES[TICKS_PER_QUARTER])
-        if dotted:
-            add(mark, "beat-unit-dot")
-        add(mark, "per-minute", round(tempo.bpm / (1.5 if dotted else 1)))
-    else:
-        add(kind, "words")
+    dotted = meter.compound and meter.denominator == 8
+    mark = add(add(direction, "direction-type"), "metronome")
+    add(mark, "beat-unit", "quarter")
+    if dotted:
+        add(mark, "beat-unit-dot")
+    add(mark, "per-minute", round(tempo.bpm / (1.5 if dotted else 1)))
     add(direction, "sound", tempo=f"{tempo.bpm:.8g}")
     return direction
 
@@ -147,4 +151,4 @@ def _set_offset(mark: Element, offset_ticks: int) -> None:
     if offset_ticks:
         offset = Element("offset", sound="yes")
         offset.text = str(offset_ticks)
-        mark.insert(len(mark) - (mark[-1].tag == "sound"), offset)
+        mark.insert(len(mark) - len(mark.findall("sound")), offset)  # only a sound may follow it
