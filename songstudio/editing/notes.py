@@ -22,21 +22,42 @@ class Edited(NamedTuple):
     ticks: frozenset[int]
 
 
+class Leeway(NamedTuple):
+    """How far a group of notes can move before one of them meets a limit."""
+
+    earliest: int
+    latest: int
+    lowest: int
+    highest: int
+
+    def clamp(self, by_ticks: int, semitones: int) -> tuple[int, int]:
+        return (
+            max(self.earliest, min(by_ticks, self.latest)),
+            max(self.lowest, min(semitones, self.highest)),
+        )
+
+
+def leeway(song: Song, ticks: Collection[int]) -> Leeway:
+    if not (chosen := notes_named(song, ticks)):
+        return Leeway(0, 0, 0, 0)
+    pitches = [placed.note.pitch for placed in chosen]
+    rooms = list(_rooms(song, chosen, frozenset(ticks)))
+    return Leeway(
+        max(floor - group[0].note.start_tick for group, floor, _ in rooms),
+        min(ceiling - group[-1].note.end_tick for group, _, ceiling in rooms),
+        -min(pitches),
+        127 - max(pitches),
+    )
+
+
 def move(song: Song, ticks: Collection[int], by_ticks: int = 0, semitones: int = 0) -> Edited:
     """Move notes as a group, which stops whole at the first limit that any of them meets."""
-    chosen = notes_named(song, ticks)
-    if not chosen:
-        return Edited(song, frozenset())
-    pitches = [placed.note.pitch for placed in chosen]
-    semitones = max(-min(pitches), min(semitones, 127 - max(pitches)))
-    for group, floor, ceiling in _rooms(song, chosen, frozenset(ticks)):
-        earliest, latest = floor - group[0].note.start_tick, ceiling - group[-1].note.end_tick
-        by_ticks = max(earliest, min(by_ticks, latest))
+    by_ticks, semitones = leeway(song, ticks).clamp(by_ticks, semitones)
 
     def moved(note: Note, _floor: int, _ceiling: int) -> Note:
         return Note(note.start_tick + by_ticks, note.length_ticks, note.pitch + semitones)
 
-    return _reshape(song, chosen, moved)
+    return _reshape(song, notes_named(song, ticks), moved)
 
 
 def resize(song: Song, ticks: Collection[int], start_by: int = 0, end_by: int = 0) -> Edited:

@@ -104,6 +104,8 @@ class Sheet:
 
 def spelt_out(song: Song) -> Song:
     """The song with shorthand written in full: a bare second "[Chorus]", or "(x2)"."""
+    if all(section.lines for section in song.sections) and all(x.notes for x in song.lines):
+        return song
     try:
         full = parse_lyrics(lyrics_text(song))
     except SongError:

@@ -24,13 +24,15 @@ class Suggested:
         while len(self._words) > REMEMBERED_PHRASES:
             del self._words[next(iter(self._words))]
 
+    def wrote(self, line: Line) -> bool:
+        return bool(line.notes) and _shape(line) in self._words
+
     def outgrown(self, line: Line) -> bool:
         """Whether a line has the engine's notes, untouched, and words that have moved on."""
-        if line.locked or not line.notes or (written_for := self._words.get(_shape(line))) is None:
+        pinned = any(syllable.link and syllable.link.pinned for syllable in line.syllables)
+        if line.locked or pinned or not self.wrote(line):
             return False
-        if any(syllable.link and syllable.link.pinned for syllable in line.syllables):
-            return False
-        now = _vocabulary(line)
+        now, written_for = _vocabulary(line), self._words[_shape(line)]
         return misfit(line) != 0 or all(2 * len(now & then) <= len(now) for then in written_for)
 
 

@@ -6,6 +6,7 @@ answered in order on standard output.
 
 import argparse
 import os
+import signal
 import sys
 import time
 import traceback
@@ -91,6 +92,7 @@ def main() -> None:
     parser.add_argument("--model", type=Path)
     parser.add_argument("--device")
     arguments = parser.parse_args()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in the terminal needs no traceback
     # Whatever a library prints must not land among the messages.
     pipe = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -6,12 +6,14 @@ import signal
 import sys
 import traceback
 from pathlib import Path
+from threading import Thread
 from types import TracebackType
 
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from songstudio.song import SongError
+from songstudio.text import parse_line
 from songstudio.ui.widgets import configured
 from songstudio.ui.window import MainWindow
 
@@ -54,6 +56,7 @@ def open_window(
     window.start(path)
 
     def load_the_rest() -> None:
+        Thread(target=parse_line, args=("Lalala",), name="dictionary", daemon=True).start()
         window.transport.player.prepare()
         window.engine.start()
         gc.freeze()  # what is loaded by now lives for good, and would lengthen every collection

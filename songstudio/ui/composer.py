@@ -9,11 +9,13 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from songstudio.editing.lookup import misfit
 from songstudio.editing.sheet import spelt_out
 from songstudio.editing.writing import Suggested, plan_writing
 from songstudio.engine import messages as m
 from songstudio.engine.options import Draft, Keep, MelodyOptions, TooFewNotes
 from songstudio.song import Song, SongError
+from songstudio.text import parse_line
 from songstudio.ui.engine_client import EngineClient
 from songstudio.ui.session import Proposal, Session
 from songstudio.ui.takes import TAKE_COUNT, TakeList
@@ -38,7 +40,7 @@ class Composer(QObject):
         session: Session,
         engine: EngineClient,
         transport: Transport,
-        options: Callable[[], MelodyOptions],
+        options: Callable[[Song], MelodyOptions],
     ) -> None:
         super().__init__(session)
         self._session, self._engine, self._transport = session, engine, transport
@@ -68,7 +70,8 @@ class Composer(QObject):
 
     def ask_for_takes(self, chosen: Sequence[int], keep: Keep | None = None) -> None:
         song = self._session.song
-        if not (lines := self._writable(chosen)) or not (options := self._read_options(keep)):
+        lines = self._writable(chosen)
+        if not lines or not (options := self._read_options(song, lines, keep)):
             return
 
         def answered(take: Song) -> None:
@@ -106,6 +109,15 @@ class Composer(QObject):
             task = m.Fit(tune or song, spelt_out(song), split_notes)
             self._apply("Fit Words", "Fitting the words", task, lambda: self.fit(tune, True))
 
+    def offer_fit(self) -> None:
+        """For when new lyrics have landed on a tune that is the writer's own."""
+        lines = self._session.song.lines
+        own = [line for line in lines if line.notes and not self.suggested.wrote(line)]
+        if own and any(misfit(line) or not (line.words and line.notes) for line in lines):
+            self._session.tell(
+                "These words do not fit the tune yet.", "Fit words to tune", self.fit
+            )
+
     def cancel(self) -> None:
         if self.job:
             self._engine.cancel(self.job.request_id)
@@ -122,7 +134,7 @@ class Composer(QObject):
         finish: tuple[int, ...],
         keep: Keep | None = Keep.NOTHING,
     ) -> None:
-        if not (options := self._read_options(keep)):
+        if not (options := self._read_options(song, lines + finish, keep)):
             return
         written, heard = frozenset(lines + finish), False
 
@@ -193,9 +205,14 @@ class Composer(QObject):
             self._session.hinted.emit(f"{self.job.caption} stopped, because the song changed.")
             self.cancel()
 
-    def _read_options(self, keep: Keep | None) -> MelodyOptions | None:
+    def _read_options(
+        self, song: Song, lines: Sequence[int], keep: Keep | None
+    ) -> MelodyOptions | None:
         try:
-            options = self._options()
+            for line in (song.lines[number] for number in lines):
+                if not all(syllable.phonemes for syllable in line.syllables):
+                    parse_line(line.text)  # names the word that cannot be pronounced
+            options = self._options(song)
         except SongError as error:
             self._session.tell(str(error))
             return None

@@ -20,7 +20,7 @@ Button = QMessageBox.StandardButton
 
 
 def run(dialog: QDialog) -> int:
-    """Show a dialog until it is answered. It can be read until the event loop next turns."""
+    """Show a dialog until it is answered. Read it at once: the next event loop deletes it."""
     answer = dialog.exec()
     dialog.deleteLater()
     return answer

@@ -76,11 +76,11 @@ class Files(QObject):
         dialog = ExportDialog(self._window, self._session.song, self._preferences)
         if not dialogs.run(dialog):
             return
-        kind, song, mix = dialog.format, self._session.song, self._transport.mix
+        kind, options = dialog.format, dialog.options
+        song, mix = self._session.song, self._transport.mix
         path = dialogs.choose_target(self._window, self._suggestion(kind.extensions[0]), kind.name)
         if path is None:
             return
-        options = dialog.options
 
         def exported(notices: tuple[str, ...]) -> None:
             self._preferences.set("folder", str(path.parent))

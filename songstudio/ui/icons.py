@@ -56,10 +56,9 @@ def icon(name: str, when_on: str | None = None) -> QIcon:
 
 @lru_cache(maxsize=128)
 def _svg(name: str, colour: str) -> bytes:
-    outline, solid = _PATHS[name]
+    fills = zip(_PATHS[name], ("none", colour), strict=True)
+    paths = "".join(f'<path d="{path}" fill="{fill}"/>' for path, fill in fills if path)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 20"><g stroke="{colour}" '
-        'stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round">'
-        f'<path d="{outline}" fill="none"/><path d="{solid}" fill="{colour}"/>'
-        "</g></svg>"
+        f'stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round">{paths}</g></svg>'
     ).encode()

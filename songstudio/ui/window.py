@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from songstudio import formats
 from songstudio.engine.options import MelodyOptions
+from songstudio.song import Song
 from songstudio.ui import dialogs
 from songstudio.ui.alignment.panel import AlignmentPanel
 from songstudio.ui.composer import Composer
@@ -70,6 +71,8 @@ class MainWindow(QMainWindow):
         self.engine.failed.connect(session.tell)
         session.changed.connect(self._show_title)
         session.opened.connect(self.lyrics.editor.setFocus)
+        self.lyrics.editor.replaced.connect(self.composer.offer_fit)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.files.new()
 
     def start(self, path: Path | None) -> None:
@@ -159,8 +162,8 @@ class MainWindow(QMainWindow):
         for part in (self.transport, self.engine, self.files, self.recovery):
             part.close()
 
-    def _melody_options(self) -> MelodyOptions:
-        return self.takes.refine(self.song_bar.options())
+    def _melody_options(self, song: Song) -> MelodyOptions:
+        return self.takes.refine(self.song_bar.options(song))
 
     def _offer_recovery(self, copies: list[Path]) -> None:
         def recover() -> None:

@@ -15,7 +15,7 @@ _GAP_PX = 6
 
 @dataclass(frozen=True)
 class LinkLayout:
-    """Notes stand in equal columns, so they keep their places while words are dragged along."""
+    """Notes stand in equal columns, whatever their lengths, so that every syllable has room."""
 
     column_px: float
     notes: list[QRectF]
@@ -23,11 +23,14 @@ class LinkLayout:
     width_px: int
 
     @classmethod
-    def of(cls, line: Line, metrics: QFontMetrics, width_px: int, height_px: int) -> "LinkLayout":
-        widths = [metrics.horizontalAdvance(text) + 12 for text in syllable_labels(line)]
-        least = min(max([34, *widths]), 80) + _GAP_PX
-        columns = max(len(line.notes), len(widths), 1)
-        column = max(least, min((width_px - 2 * MARGIN_PX) / columns, 84))
+    def of(
+        cls, line: Line, metrics: QFontMetrics, width_px: int, height_px: int, column_px: float = 0
+    ) -> "LinkLayout":
+        """`column_px` holds the notes still while words are dragged along them."""
+        widths = [metrics.horizontalAdvance(text) + 6 for text in syllable_labels(line)]
+        least = min(max([30, *widths]), 64) + _GAP_PX
+        columns = max(len(line.notes) + sum(not s.link for s in line.syllables), 1)
+        column = column_px or max(least, min((width_px - 2 * MARGIN_PX) / columns, 84))
         gap = max(8, min(height_px - 2 * CHIP_PX - 20, 56))
         top = max(4, (height_px - 2 * CHIP_PX - gap) / 2)
         low = top + CHIP_PX + gap

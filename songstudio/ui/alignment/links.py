@@ -33,6 +33,7 @@ class _Drag:
     index: int
     by_end: bool
     start_x: float
+    column_px: float
     result: Edited | None = None
 
 
@@ -63,7 +64,8 @@ class LinkView(QWidget):
     @property
     def places(self) -> LinkLayout:
         width = self._scroller.viewport().width()
-        return LinkLayout.of(self.line, self.fontMetrics(), width, self.height())
+        held = self._drag.column_px if self._drag else 0
+        return LinkLayout.of(self.line, self.fontMetrics(), width, self.height(), held)
 
     def cancel_gesture(self) -> bool:
         drag, self._drag = self._drag, None
@@ -150,7 +152,7 @@ class LinkView(QWidget):
                 line.notes[n].start_tick for n in (link.notes if link else ())
             )
             if event.button() == Qt.MouseButton.LeftButton:
-                self._drag = _Drag(number, *grip, at.x())
+                self._drag = _Drag(number, *grip, at.x(), places.column_px)
         elif places.notes[position := places.position(at.x())].contains(at):
             self._session.select_notes({line.notes[position].start_tick})
             self._transport.player.preview(line.notes[position].pitch)

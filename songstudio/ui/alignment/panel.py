@@ -41,6 +41,8 @@ class AlignmentPanel(QWidget):
         self.tabs.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._link_tools = row(margin=6)
+        for tools in (self._link_tools, self.heatmap.tools):
+            tools.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         bar = row(self.tabs, self.summary, self._link_tools, self.heatmap.tools, spacing=0)
         bar.setFixedHeight(BAR_HEIGHT)
         layout = QVBoxLayout(self)

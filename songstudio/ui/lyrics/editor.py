@@ -30,6 +30,7 @@ _EMPTY = "Type or paste your lyrics here, then press Write. Headings like [Choru
 
 class LyricEditor(QTextEdit):
     menu_wanted = Signal(QPoint)
+    replaced = Signal()  # whole lyrics were pasted in
 
     def __init__(self, session: Session, transport: Transport) -> None:
         super().__init__(acceptRichText=False, undoRedoEnabled=False, tabChangesFocus=True)
@@ -81,12 +82,18 @@ class LyricEditor(QTextEdit):
         super().changeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._run += 1
-            self.insertPlainText("\n")  # with Shift, Qt would break the row without ending it
-            self.ensureCursorVisible()
-        else:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
+            return
+        cursor = self.textCursor()
+        below = self.sheet.visible[cursor.blockNumber() + 1 : cursor.blockNumber() + 2]
+        at_end = cursor.atBlockEnd() and not cursor.atBlockStart() and not cursor.hasSelection()
+        self._run += 1
+        if at_end and below and below[0][0].line and not below[0][0].text:
+            self.moveCursor(QTextCursor.MoveOperation.NextBlock)  # a phrase awaits its words there
+        else:
+            self.insertPlainText("\n")  # with Shift, Qt would break the row without ending it
+        self.ensureCursorVisible()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasText() and not any(url.isLocalFile() for url in source.urls())
@@ -96,13 +103,18 @@ class LyricEditor(QTextEdit):
         if len(text) > MAX_CHARACTERS or text.count("\n") > 2 * MAX_LINES:
             self.session.tell(f"That is too much to paste. A song has up to {MAX_LINES:,} lines.")
             return
-        if self.textCursor().selectedText().replace("\u2029", "\n") == self.sheet.text:
+        if not self.sheet.text.strip():
+            self.selectAll()
+        whole = self.textCursor().selectedText().replace("\u2029", "\n") == self.sheet.text
+        if whole:
             with suppress(SongError):  # whole lyrics are read as a file of them would be
                 text = lyrics_text(parse_lyrics(text))
         self._run += 1
         self.insertPlainText(text)
         self._run += 1
         self.ensureCursorVisible()
+        if whole:
+            self.replaced.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not self.textCursor().hasSelection():

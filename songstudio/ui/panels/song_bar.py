@@ -5,8 +5,9 @@ On a song with notes these controls edit it. Before that, they are what Write is
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QToolBar, QWidget
 
 from songstudio.editing import arrange
@@ -16,8 +17,9 @@ from songstudio.song import Clock, Key, Meter, Song, SongError, Style, Tempo, Vo
 from songstudio.ui.preferences import Preferences
 from songstudio.ui.session import Session
 from songstudio.ui.transport import Transport
-from songstudio.ui.widgets import Choice, configured, describe, label
+from songstudio.ui.widgets import Choice, configured, describe, is_history_key, label
 
+T = TypeVar("T")
 _AUTO_BPM = 29  # one below the slowest tempo, where the box reads "Auto"
 _KEYS = {str(key): key for minor in (False, True) for key in (Key.on(t, minor) for t in range(12))}
 _ANY_KEY = {"Auto": None, "Any major": "major", "Any minor": "minor"}
@@ -26,6 +28,11 @@ _RANGES = ("A3-E5", "C4-A5 soprano", "G3-D5 alto", "C3-G4 tenor", "A2-E4 bariton
 
 
 class _TempoBox(QSpinBox):
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            QTimer.singleShot(0, self, self.selectAll)  # after the click has placed the cursor
+        return False if is_history_key(event) else super().event(event)
+
     def stepBy(self, steps: int) -> None:
         if self.value() == _AUTO_BPM and self.specialValueText():
             self.setValue(round(Tempo().bpm))
@@ -47,7 +54,7 @@ class SongBar(QToolBar):
             "Key", "Another key of the same mode transposes the song", _ANY_KEY | _KEYS
         )
         self.meter = Choice("Meter", "The time signature", {"Auto": None} | _METERS)
-        self.tempo = configured(_TempoBox(), keyboardTracking=False, minimumWidth=64)
+        self.tempo = configured(_TempoBox(), minimumWidth=64)
         describe(self.tempo, "Tempo", "Quarter notes a minute")
         self.style_choice = Choice(
             "Style", "The style of melody and backing", {s.title(): s for s in Style}
@@ -79,32 +86,38 @@ class SongBar(QToolBar):
         self.addWidget(spacer)
         self.addWidget(write_button)
 
-    def options(self) -> MelodyOptions:
-        """Raises `SongError` for a range that cannot be read."""
-        song, text = self._session.song, self.vocal_range.currentText()
+    def options(self, song: Song) -> MelodyOptions:
+        """How to write `song`. Raises `SongError` for a range that cannot be read."""
+        text = self.vocal_range.currentText()
         vocal_range = VocalRange.parse(text.split()[0] if text in _RANGES else text)
         self._preferences.set("range", text)
         options = MelodyOptions() if song.end_tick else self._given(song)
         return replace(options, style=song.style, vocal_range=vocal_range)
 
     def _given(self, song: Song) -> MelodyOptions:
-        """What a song without notes already says, as from a chord sheet, or else was chosen."""
-        asked = self._asked
+        """What a song without notes says, as from a chord sheet, or else the writer chose."""
+        asked, now = self._asked, self._session.song
+
+        def given(value: T, unset: T, chosen: T | None, current: T) -> T | None:
+            # A choice counts until it is undone, even once the melody that it was for is cleared.
+            return value if value != unset else chosen if chosen == current else None
+
+        key = given(song.key, None, asked.key, now.key)
+        bpm = given(song.tempos[0].bpm, Tempo().bpm, asked.tempo_bpm, now.tempos[0].bpm)
         return MelodyOptions(
-            key=song.key,
-            minor=None if song.key else asked.minor,
-            meter=song.meters[0] if song.meters[0] != Meter() or asked.meter == Meter() else None,
-            tempo_bpm=min(max(30, song.tempos[0].bpm), 300)
-            if song.tempos[0] != Tempo() or asked.tempo_bpm == Tempo().bpm
-            else None,
+            key=key,
+            minor=None if key else asked.minor,
+            meter=given(song.meters[0], Meter(), asked.meter, now.meters[0]),
+            tempo_bpm=bpm and min(max(30, bpm), 300),
         )
 
     def _choose_key(self) -> None:
         key = self.key.value
         if isinstance(key, Key):
+            self._asked = replace(self._asked, key=key)
             self._session.edit("Key", lambda song: arrange.set_key(song, key))
         else:
-            self._asked = replace(self._asked, minor=key and key == "minor")
+            self._asked = replace(self._asked, key=None, minor=key and key == "minor")
             self._session.edit("Key", lambda song: replace(song, key=None))
         self._show_song()
 
@@ -130,15 +143,19 @@ class SongBar(QToolBar):
     def _show_song(self) -> None:
         song = self._session.song
         given, written = self._given(song), bool(song.end_tick)
-        self.key.offer(({} if written and song.key else _ANY_KEY) | _KEYS)
-        self.key.show_value(song.key or {None: None, False: "major", True: "minor"}[given.minor])
+        unknown = {} if song.key else {"Not set": None}
+        self.key.offer((unknown if written else _ANY_KEY) | _KEYS)
+        mode = None if written or given.minor is None else "minor" if given.minor else "major"
+        self.key.show_value(song.key or mode)
         self.meter.offer(({} if written else {"Auto": None}) | _METERS)
         self.meter.show_value(song.meters[0] if written else given.meter)
         bpm = round(song.tempos[0].bpm)
         self.tempo.blockSignals(True)
-        self.tempo.setSpecialValueText("" if written else "Auto")
-        self.tempo.setRange(min(30, bpm) if written else _AUTO_BPM, max(300, bpm))
-        self.tempo.setValue(bpm if written or given.tempo_bpm else _AUTO_BPM)
+        value, auto = bpm if written or given.tempo_bpm else _AUTO_BPM, "" if written else "Auto"
+        if (value, auto) != (self.tempo.value(), self.tempo.specialValueText()):  # not being typed
+            self.tempo.setSpecialValueText(auto)
+            self.tempo.setRange(min(30, bpm) if written else _AUTO_BPM, max(300, bpm))
+            self.tempo.setValue(value)
         self.tempo.blockSignals(False)
         self.style_choice.show_value(song.style)
         self._show_position()

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF
 
 from songstudio.editing import notes
 from songstudio.editing.lookup import notes_between
 from songstudio.editing.notes import Edited
-from songstudio.song import MAX_TICK, Note, Song
+from songstudio.song import MAX_TICK, Line, Note, Song
 from songstudio.ui.roll.viewport import Viewport
 from songstudio.ui.session import Session
+
+_MANY_NOTES = 200
 
 
 @dataclass(frozen=True)
@@ -49,25 +52,33 @@ class NoteGesture(Gesture):
             sound,
         )
         self.song, self.ticks = session.song, session.selection.ticks
-        self.result: Edited | None = None
         self._amounts: tuple[int, ...] = ()
 
     def amounts(self, pointer: Pointer) -> tuple[int, ...]:
-        """The size of the edit. The song is only made again when this changes."""
+        """The size of the edit: ticks first."""
         raise NotImplementedError
 
-    def apply(self, *amounts: int) -> Edited:
+    def apply(self, song: Song, *amounts: int) -> Edited:
         raise NotImplementedError
 
     def drag(self, pointer: Pointer) -> None:
-        if (amounts := self.amounts(pointer)) != self._amounts:
-            self._amounts = amounts
-            self.result = self.apply(*amounts)
-            self.session.preview(self.result)
+        self._amounts = self.amounts(pointer)
+        self.session.preview(self.apply(self._excerpt(abs(self._amounts[0])), *self._amounts))
 
     def release(self) -> None:
-        if result := self.result:
-            self.session.edit(self.label, lambda _: result)
+        if self._amounts:
+            self.session.edit(self.label, lambda song: self.apply(song, *self._amounts))
+
+    def _excerpt(self, reach_ticks: int) -> Song:
+        """The song without the lines that cannot come into sight, so a frame's cost is bounded."""
+        if len(self.ticks) < _MANY_NOTES:
+            return self.song
+        view, empty = self.view, Line()
+        start, end = view.tick(-view.width_px), view.tick(2 * view.width_px)
+        near = {p.line for p in notes_between(self.song, start - reach_ticks, end + reach_ticks)}
+        near.update(self.session.selection.lines[:1])
+        phrases = (number for number, line in enumerate(self.song.lines) if line.notes)
+        return self.song.with_lines({number: empty for number in phrases if number not in near})
 
     def cancel(self) -> None:
         self.session.preview(None)
@@ -80,18 +91,21 @@ class Move(NoteGesture):
     label = "Move Notes"
     _semitones = 0
 
+    @cached_property
+    def _leeway(self) -> notes.Leeway:
+        return notes.leeway(self.song, self.ticks)
+
     def amounts(self, pointer: Pointer) -> tuple[int, ...]:
         grid = 1 if pointer.free else self.view.grid_ticks
-        return round(
-            (pointer.tick - self.start.tick) / grid
-        ) * grid, pointer.pitch - self.start.pitch
-
-    def apply(self, *amounts: int) -> Edited:
-        by_ticks, semitones = amounts
+        by_ticks = round((pointer.tick - self.start.tick) / grid) * grid
+        by_ticks, semitones = self._leeway.clamp(by_ticks, pointer.pitch - self.start.pitch)
         if semitones != self._semitones:
             self._semitones = semitones
-            self.sound(max(0, min(self.note.pitch + semitones, 127)))
-        return notes.move(self.song, self.ticks, by_ticks, semitones)
+            self.sound(self.note.pitch + semitones)
+        return by_ticks, semitones
+
+    def apply(self, song: Song, *amounts: int) -> Edited:
+        return notes.move(song, self.ticks, *amounts)
 
 
 class ResizeStart(NoteGesture):
@@ -102,8 +116,8 @@ class ResizeStart(NoteGesture):
         latest = self.note.end_tick - min(_least(self.view, pointer), self.note.length_ticks)
         return (min(start, latest) - self.note.start_tick,)
 
-    def apply(self, *amounts: int) -> Edited:
-        return notes.resize(self.song, self.ticks, start_by=amounts[0])
+    def apply(self, song: Song, *amounts: int) -> Edited:
+        return notes.resize(song, self.ticks, start_by=amounts[0])
 
 
 class ResizeEnd(NoteGesture):
@@ -114,8 +128,8 @@ class ResizeEnd(NoteGesture):
         earliest = self.note.start_tick + min(_least(self.view, pointer), self.note.length_ticks)
         return (max(end, earliest) - self.note.end_tick,)
 
-    def apply(self, *amounts: int) -> Edited:
-        return notes.resize(self.song, self.ticks, end_by=amounts[0])
+    def apply(self, song: Song, *amounts: int) -> Edited:
+        return notes.resize(song, self.ticks, end_by=amounts[0])
 
 
 class Draw(NoteGesture):
@@ -124,14 +138,14 @@ class Draw(NoteGesture):
     label = "Draw Note"
 
     def amounts(self, pointer: Pointer) -> tuple[int, ...]:
-        if pointer == self.start:
+        if pointer is self.start:
             return (self.note.length_ticks,)
         length = self.snapped(pointer.tick, pointer) - self.note.start_tick
         return (min(max(length, _least(self.view, pointer)), MAX_TICK - self.note.start_tick),)
 
-    def apply(self, *amounts: int) -> Edited:
+    def apply(self, song: Song, *amounts: int) -> Edited:
         note = Note(self.note.start_tick, amounts[0], self.note.pitch)
-        return notes.draw(self.song, note, self.session.line)
+        return notes.draw(song, note, self.session.line)
 
 
 class Box(Gesture):

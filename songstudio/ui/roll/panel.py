@@ -104,7 +104,7 @@ class RollPanel(QWidget):
         view = self.view
         if (tick := self._transport.playhead_tick) is not None:
             self._playhead_in_sight = 0 <= view.x(tick) - KEYS_PX <= view.width_px
-        length_px = round(self._session.shown.end_tick * view.tick_px)
+        length_px = round(self._session.audible.end_tick * view.tick_px)
         for bar, value, most, page in (
             (self._across, view.left_px, length_px, view.width_px),
             (self._down, view.top_px, 128 * view.row_px - view.height_px, view.height_px),

@@ -1,0 +1,79 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from songstudio.editing.sheet import Sheet
+from songstudio.song import Line, Section, Song
+from songstudio.ui.lyrics.spans import syllable_spans
+from tests.editing.songs import BEAT, VERSE, glance, sung
+
+
+def test_typing_a_line_is_one_step_in_the_history_that_notes_share(writer):
+    writer.click(writer.note(0))
+    writer.press("Up")
+    raised = writer.song
+    writer.go_to_end_of(1)
+    writer.type(" so deep")
+    assert glance(writer.song.lines[1]).endswith("rain | so deep")
+    assert (writer.song.notes, writer.song.lines[0]) == (raised.notes, raised.lines[0])
+    writer.press("Ctrl+Z")
+    assert (writer.song, writer.editor.toPlainText()) == (raised, VERSE)
+    writer.press("Ctrl+Z")
+    assert writer.song == sung()
+    assert writer.window.transport.player.plays == []  # the spaces were typed
+
+
+def test_deleting_all_the_text_keeps_every_note(writer):
+    writer.press("Ctrl+A", "Del")
+    assert writer.song.notes == sung().notes
+    assert not any(line.words for line in writer.song.lines)
+    writer.paste(VERSE.replace("\n", "\r\n"))
+    assert writer.song == sung()
+
+
+def test_words_typed_over_a_wordless_tune_take_its_phrases_in_turn(launch):
+    writer = launch(Song((Section("", tuple(Line(notes=x.notes) for x in sung().lines)),)))
+    writer.type("One\nTwo\nSail on")
+    assert [glance(line)[:7] for line in writer.song.lines] == ["One . .", "Two . .", "Sail on"]
+
+
+def test_the_selection_is_shared_by_all_three_views(writer):
+    writer.go_to_end_of(0)
+    writer.press(*["Shift+Left"] * len("the drain"))
+    assert writer.session.selection.ticks == {5 * BEAT, 6 * BEAT}
+    writer.click(writer.syllable(2))
+    assert writer.session.selection.ticks == {2 * BEAT}
+    writer.press("Ctrl+0", *["Right"] * 5)
+    assert (
+        writer.editor.textCursor().block().text() == writer.links.line.text == sung().lines[1].text
+    )
+
+
+def test_the_gutter_locks_and_selects(writer):
+    writer.click(writer.gutter(1, 12))
+    assert [line.locked for line in writer.song.lines] == [False, True, False]
+    writer.click(writer.gutter(0, 35))
+    writer.click(writer.gutter(2, 35), keys=Qt.ShiftModifier)
+    writer.press("Ctrl+L")
+    assert all(line.locked for line in writer.song.lines)
+
+
+def test_a_word_can_be_split_another_way(writer):
+    def respell(dialog):
+        QTest.keyClicks(dialog.spec, "RA-in")
+        QTest.keyClick(dialog.spec, Qt.Key_Return)
+
+    writer.go_to_end_of(1)
+    with writer.answering(respell):
+        writer.press("Ctrl+I")
+    assert glance(writer.song.lines[1]).endswith("the ra- | in")
+
+
+def test_shift_enter_starts_a_line_and_emoji_do_not_upset_positions(launch):
+    writer = launch()
+    writer.paste("🎵 Sail on")
+    writer.press("Shift+Return")
+    writer.type("Away")
+    writer.press("Ctrl+Z", "Ctrl+Y")
+    assert writer.editor.toPlainText() == "🎵 Sail on\nAway"
+    spans = syllable_spans(Sheet.of(writer.song).rows[0])
+    assert [(span.start, span.stop) for span in spans] == [(0, 7), (8, 10)]
