@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication
 
 from songstudio import formats
 from songstudio.editing.document import HISTORY_STEPS, Document
-from songstudio.song import Chord, Key, Link, Note, Section, Song
+from songstudio.song import Chord, Key, Line, Link, Note, Section, Song
 from songstudio.text import parse_lyrics
 from songstudio.ui.app import open_window
 from songstudio.ui.window import MainWindow
@@ -96,7 +96,7 @@ def first_sound(window: MainWindow) -> None:
     report("Write, to first sound", times_s, 500)
 
 
-def frames(window: MainWindow) -> None:
+def frames(window: MainWindow, kind: str, song: Song) -> None:
     roll, view, session = window.roll.roll, window.roll.view, window.session
 
     def timed(name: str, step: Callable[[int], object]) -> None:
@@ -107,23 +107,25 @@ def frames(window: MainWindow) -> None:
             step(frame)
             QApplication.processEvents()
             times_s.append(clock() - start)
-        report(f"Frame, {NOTES} notes: {name}", times_s, 16)
+        report(f"Frame, {NOTES} {kind} notes: {name}", times_s, 16)
 
-    session.open(Document(long_song()))
-    note = session.song.notes[NOTES // 2]
-    for name, lines in (("dragging one", []), ("dragging all", range(len(session.song.lines)))):
+    def drag(at: QPoint, frame: int) -> None:
+        QTest.mouseMove(roll, at + QPoint(frame % 5 * 14, (frame % 2 + 1) * view.row_px))
+
+    session.open(Document(song))
+    note = song.notes[NOTES // 2]
+    for name, lines in (("dragging one", []), ("dragging all", range(len(song.lines)))):
         session.select_lines(lines)
         view.reveal((note,))
         at = view.rect(note).center().toPoint()
         QTest.mousePress(roll, Qt.MouseButton.LeftButton, pos=at)
-        path = [at + QPoint(i % 5 * 14, (i % 2 + 1) * view.row_px) for i in range(FRAMES)]
-        timed(name, lambda frame, path=path: QTest.mouseMove(roll, path[frame]))  # type: ignore[misc]
+        timed(name, partial(drag, at))
         window.escape()
         QTest.mouseRelease(roll, Qt.MouseButton.LeftButton, pos=at)
     session.select_lines([])
     timed("scrolling", lambda _: view.scroll_by(37, 0))
     view.zoom_time(0)
-    timed("scrolling, zoomed far out", lambda _: view.scroll_by(7, 0))
+    timed("zoomed far out", lambda _: view.scroll_by(7, 0))
     view.zoom_time(26)
 
 
@@ -192,7 +194,8 @@ def main() -> None:
         stalls(window, "from launch, with the example", None)
         first_sound(window)
         window.transport.stop()
-        frames(window)
+        frames(window, "sung", long_song())
+        frames(window, "wordless", Song((Section("", (Line(notes=long_song().notes),)),)))
         formats.write(long_song(), folder / "long.song")
         stalls(window, f"with {NOTES} notes", folder / "long.song")
         memory(window)

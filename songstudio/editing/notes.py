@@ -118,22 +118,22 @@ def delete(song: Song, ticks: Collection[int]) -> Song:
 
 
 def split(song: Song, cuts: Collection[int]) -> Edited:
-    """Cut notes at these ticks. A new piece takes a leftover syllable, or else holds the old."""
-    ticks = set()
-    for cut in sorted(cuts):
-        if (placed := note_at(song, cut)) is None or placed.note.start_tick == cut:
-            continue
-        note, number, position = placed
-        line = song.lines[number]
-        source = None if misfit(line) > 0 else position
-        pieces = [
-            Traced(Note(note.start_tick, cut - note.start_tick, note.pitch), position),
-            Traced(Note(cut, note.end_tick - cut, note.pitch), source),
-        ]
-        line = rebuilt(line, overlaid(traced(line), pieces))
-        song = song.with_lines({number: seat_leftovers(line)})
-        ticks |= {note.start_tick, cut}
-    return Edited(song, frozenset(ticks))
+    """Cut notes in two at these ticks. A new piece takes a leftover syllable, or holds the old."""
+    ticks, changed = set(), {}
+    sounding = ((note_at(song, cut), cut) for cut in sorted(cuts))
+    inside = {p: cut for p, cut in sounding if p and p.note.start_tick < cut}
+    for number, group in _by_line(list(inside)):
+        line, pieces = song.lines[number], []
+        for i, placed in enumerate(group):
+            (note, _, position), cut = placed, inside[placed]
+            source = None if i < misfit(line) else position
+            pieces.append(
+                Traced(Note(note.start_tick, cut - note.start_tick, note.pitch), position)
+            )
+            pieces.append(Traced(Note(cut, note.end_tick - cut, note.pitch), source))
+            ticks |= {note.start_tick, cut}
+        changed[number] = seat_leftovers(rebuilt(line, overlaid(traced(line), pieces)))
+    return Edited(song.with_lines(changed), frozenset(ticks))
 
 
 def merge(song: Song, ticks: Collection[int]) -> Edited:
@@ -162,9 +162,7 @@ def draw(song: Song, note: Note, line_hint: int | None = None) -> Edited:
             note = replace(note, length_ticks=other.start_tick - note.start_tick)
             break
     song, number = _owner(song, note, line_hint)
-    line = song.lines[number]
-    line = seat_leftovers(rebuilt(line, overlaid(traced(line), [Traced(note, None)])))
-    return Edited(song.with_lines({number: line}), frozenset({note.start_tick}))
+    return Edited(_add(song, number, [note]), frozenset({note.start_tick}))
 
 
 def paste(song: Song, notes: Sequence[Note], tick: int, line_hint: int | None = None) -> Edited:
@@ -177,10 +175,18 @@ def paste(song: Song, notes: Sequence[Note], tick: int, line_hint: int | None = 
     if any(song.lines[placed.line].locked for placed in covered):
         raise SongError("That would paste over a locked line. Unlock it, or paste elsewhere.")
     song = delete(song, {p.note.start_tick for p in covered if p.note.start_tick >= tick})
-    for note in notes:
-        song = draw(song, note, line_hint).song
-        line_hint = None
+    rest = notes
+    while rest:  # each line that is short of notes takes what it needs, and the last all the rest
+        song, number = _owner(song, rest[0], line_hint if rest is notes else None)
+        count = sum(not syllable.link for syllable in song.lines[number].syllables) or len(rest)
+        song, rest = _add(song, number, rest[:count]), rest[count:]
     return Edited(song, frozenset(note.start_tick for note in notes))
+
+
+def _add(song: Song, number: int, notes: Sequence[Note]) -> Song:
+    line = song.lines[number]
+    line = rebuilt(line, overlaid(traced(line), [Traced(note, None) for note in notes]))
+    return song.with_lines({number: seat_leftovers(line)})
 
 
 def _owner(song: Song, note: Note, hint: int | None) -> tuple[Song, int]:

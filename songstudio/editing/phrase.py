@@ -1,5 +1,6 @@
 """Changing one line's notes while its syllables stay with them."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -46,17 +47,21 @@ def rebuilt(line: Line, notes: Iterable[Traced]) -> Line:
 
 
 def overlaid(under: Iterable[Traced], over: Sequence[Traced]) -> list[Traced]:
-    """One voice from both: a note underneath keeps its first uncovered stretch, if it has one."""
+    """One voice from both. `over` is in order; a note under it keeps its first bare stretch."""
     result = list(over)
-    for note, source in under:
-        start, end = note.start_tick, note.end_tick
-        for top, _ in over:
-            if top.start_tick <= start < top.end_tick:
+    for item in under:
+        note, start, end = item.note, item.note.start_tick, item.note.end_tick
+        i = bisect_right(over, start, key=lambda top: top.note.end_tick)
+        while i < len(over) and (top := over[i].note).start_tick < end:
+            if top.start_tick <= start:
                 start = top.end_tick
-            elif start < top.start_tick < end:
+            else:
                 end = top.start_tick
-        if start < end:
-            result.append(Traced(Note(start, end - start, note.pitch), source))
+            i += 1
+        if end - start == note.length_ticks:
+            result.append(item)
+        elif start < end:
+            result.append(Traced(Note(start, end - start, note.pitch), item.source))
     return result
 
 

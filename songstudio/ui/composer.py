@@ -56,6 +56,8 @@ class Composer(QObject):
         session = self._session
         plan = plan_writing(spelt_out(session.song), self.suggested)
         selection = session.selection
+        if any(-misfit(line) > len(line.syllables) for line in plan.song.lines):
+            self.offer_fit()
         if plan.write or plan.finish:
             self._write("Write", plan.song, plan.write, plan.finish)
         elif plan.offer:

@@ -118,7 +118,9 @@ class Transport(QObject):
         self.player.close()
 
     def _reset(self) -> None:
-        self.cursor_tick = 0
+        song = self._session.song
+        first = song.notes[:1] + song.chords[:1]  # an imported tune may follow many silent bars
+        self.cursor_tick = bar_start(song, min((each.start_tick for each in first), default=0))
         self.set_loop(None)
         self.stop()
 

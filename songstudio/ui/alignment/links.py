@@ -20,11 +20,16 @@ from songstudio.editing.notes import Edited
 from songstudio.song import Line, pitch_name
 from songstudio.ui.alignment.layout import LinkLayout
 from songstudio.ui.icons import draw_icon
-from songstudio.ui.session import Session
+from songstudio.ui.session import Selection, Session
 from songstudio.ui.theme import colours, faded
 from songstudio.ui.transport import Transport
 
 _EDGE_PX = 7
+_NO_LINE = "Select a line to see which note each syllable is sung on."
+_NO_NOTES = "This line has no notes yet. Press Write, or draw some."
+_NO_WORDS = (
+    "These notes have no words. Type or paste some,\nthen choose Words ▸ Fit Words to This Tune."
+)
 
 
 @dataclass
@@ -44,6 +49,7 @@ class LinkView(QWidget):
         self._session, self._transport, self._scroller = session, transport, scroller
         self._drag: _Drag | None = None
         self._playing_line: int | None = None
+        self._places: tuple[object, LinkLayout] | None = None
         session.shown_changed.connect(self._refresh)
         session.selection_changed.connect(self._stop_following)
         session.changed.connect(self.cancel_gesture)
@@ -63,9 +69,14 @@ class LinkView(QWidget):
 
     @property
     def places(self) -> LinkLayout:
-        width = self._scroller.viewport().width()
-        held = self._drag.column_px if self._drag else 0
-        return LinkLayout.of(self.line, self.fontMetrics(), width, self.height(), held)
+        """Empty unless the line has both words and notes."""
+        line = self.line if self.line.words and self.line.notes else Line()
+        width, held = self._scroller.viewport().width(), self._drag.column_px if self._drag else 0
+        made_for = (line, width, self.height(), held)
+        if self._places is None or self._places[0] != made_for:
+            layout = LinkLayout.of(line, self.fontMetrics(), width, self.height(), held)
+            self._places = made_for, layout
+        return self._places[1]
 
     def cancel_gesture(self) -> bool:
         drag, self._drag = self._drag, None
@@ -77,12 +88,9 @@ class LinkView(QWidget):
         c, line, places = colours(), self.line, self.places
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), c.canvas)
-            if not line.notes:
+            if not places.notes:
                 painter.setPen(c.muted)
-                text = "Select a line to see which note each syllable is sung on."
-                text = (
-                    "This line has no notes yet. Press Write, or draw some." if line.words else text
-                )
+                text = _NO_NOTES if line.words else _NO_WORDS if line.notes else _NO_LINE
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -123,7 +131,9 @@ class LinkView(QWidget):
                     draw_icon(
                         painter, "pin", QRectF(rect.left() - 2, rect.top() - 12, 14, 14), c.accent
                     )
-            for position, (note, rect) in enumerate(zip(line.notes, places.notes, strict=True)):
+            first, last = (places.position(x) for x in (event.rect().left(), event.rect().right()))
+            for position in range(first, last + 1):
+                note, rect = line.notes[position], places.notes[position]
                 fill = (
                     c.selected if position in chosen else usual if position in sung else c.wordless
                 )
@@ -142,10 +152,12 @@ class LinkView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         number, at = self.number, event.position()
-        if self._session.proposal or number is None or not self.line.notes:
+        if self._session.proposal or number is None or not self.places.notes:
             self._session.propose(None)
             return
         line, places = self.line, self.places
+        self._session.select(Selection((number,)))
+        self._session.reveal_wanted.emit()
         if (grip := self._grip(at)) is not None:
             link = line.syllables[grip[0]].link
             self._session.select_notes(
@@ -203,7 +215,7 @@ class LinkView(QWidget):
 
     def _grip(self, at: QPointF) -> tuple[int, bool] | None:
         """The syllable under the pointer, and whether the pointer is on its end."""
-        for index, rect in enumerate(self.places.syllables if self.line.notes else ()):
+        for index, rect in enumerate(self.places.syllables):
             if rect.adjusted(0, -3, 6, 3).contains(at):
                 linked = self.line.syllables[index].link is not None
                 return index, linked and at.x() >= rect.right() - _EDGE_PX
@@ -220,7 +232,7 @@ class LinkView(QWidget):
         self._playing_line = None
 
     def _refresh(self) -> None:
-        self.setMinimumWidth(self.places.width_px if self.line.notes else 0)
+        self.setMinimumWidth(self.places.width_px)
         self.update()
 
 

@@ -80,6 +80,8 @@ class AlignmentPanel(QWidget):
 
     def _summarise(self) -> None:
         number, line = self.links.number, self.links.line
+        if number is not None and not line.words and not self._session.proposal:
+            line = self._session.song.lines[number]  # a drag shows only the notes near the view
         hidden = self.tabs.currentIndex() == 1
         self.summary.setText(
             "" if hidden or number is None else f"Line {number + 1}: {fit_advice(line)} "

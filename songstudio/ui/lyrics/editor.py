@@ -22,10 +22,13 @@ from songstudio.text.lyrics import MAX_CHARACTERS, MAX_LINES
 from songstudio.ui.lyrics import marks
 from songstudio.ui.lyrics.spans import qt_length, syllable_spans
 from songstudio.ui.session import Selection, Session
+from songstudio.ui.theme import colours
 from songstudio.ui.transport import Transport
 from songstudio.ui.widgets import is_history_key
 
-_EMPTY = "Type or paste your lyrics here, then press Write. Headings like [Chorus] start a section."
+_EMPTY = (
+    "Type or paste your lyrics here, then press Write.\n\nA heading like [Chorus] starts a section."
+)
 
 
 class LyricEditor(QTextEdit):
@@ -39,7 +42,7 @@ class LyricEditor(QTextEdit):
         self._busy = False  # the text or its cursor is being changed on the song's behalf
         self._run = 0  # typing is one undo step until the cursor jumps or a row begins
         self.setAccessibleName("Lyrics")
-        self.setPlaceholderText(_EMPTY)
+        self.setAccessibleDescription(_EMPTY)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setViewportMargins(marks.GUTTER_PX, 0, 0, 0)
         self.gutter = marks.Gutter(self)
@@ -129,6 +132,10 @@ class LyricEditor(QTextEdit):
         with QPainter(self.viewport()) as painter:
             painter.setFont(self.font())
             marks.paint_behind_text(painter, self)
+            if self.document().isEmpty() and not self.session.song.lines:
+                painter.setPen(colours().muted)  # Qt's own placeholder is cut off after one row
+                area = self.viewport().rect().adjusted(7, self.cursorRect().top(), -12, 0)
+                painter.drawText(area, Qt.TextFlag.TextWordWrap, _EMPTY)
         super().paintEvent(event)
 
     def _typed(self) -> None:
@@ -146,7 +153,6 @@ class LyricEditor(QTextEdit):
             self.session.hinted.emit(
                 "The notes are kept for new words. Song ▸ Delete Lines removes them."
             )
-        self.setPlaceholderText("" if self.session.song.lines else _EMPTY)
         self._select_at_cursor()
         self._repaint()
 
@@ -193,6 +199,7 @@ class LyricEditor(QTextEdit):
         with self._quietly():
             self.moveCursor(QTextCursor.MoveOperation.Start)
         self._follow_selection()
+        self.verticalScrollBar().setValue(0)
 
     def _follow_song(self) -> None:
         if not self._busy:
@@ -201,7 +208,6 @@ class LyricEditor(QTextEdit):
     def _show(self, sheet: Sheet) -> None:
         """Replace only the text that differs, so that the view stays where it is."""
         old, new, self.sheet = self.sheet.text, sheet.text, sheet
-        self.setPlaceholderText("" if self.session.song.lines else _EMPTY)
         if old == new:
             return
         head = _shared_length(old, new)

@@ -14,8 +14,8 @@ from songstudio.ui.transport import Transport
 from songstudio.ui.widgets import BAR_HEIGHT, configured, counted, is_history_key, label
 
 _HELP = (
-    "Hyphens split the word and capitals stress a syllable: re-CORD, FI-re. "
-    "Other letters give its sound: shiv-AWN. Leave it blank for the dictionary's."
+    "Hyphens split the word, and capitals stress it: re-CORD.\n"
+    "Other letters give its sound: shiv-AWN.\nLeave it blank for the dictionary's."
 )
 
 

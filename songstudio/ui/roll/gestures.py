@@ -70,15 +70,21 @@ class NoteGesture(Gesture):
             self.session.edit(self.label, lambda song: self.apply(song, *self._amounts))
 
     def _excerpt(self, reach_ticks: int) -> Song:
-        """The song without the lines that cannot come into sight, so a frame's cost is bounded."""
-        if len(self.ticks) < _MANY_NOTES:
+        """The song without the notes that cannot come into sight, so a frame's cost is bounded."""
+        if len(self.song.notes) < _MANY_NOTES or isinstance(self, Draw):
             return self.song
-        view, empty = self.view, Line()
+        view, empty, first = self.view, Line(), self.session.line
         start, end = view.tick(-view.width_px), view.tick(2 * view.width_px)
-        near = {p.line for p in notes_between(self.song, start - reach_ticks, end + reach_ticks)}
-        near.update(self.session.selection.lines[:1])
-        phrases = (number for number, line in enumerate(self.song.lines) if line.notes)
-        return self.song.with_lines({number: empty for number in phrases if number not in near})
+        near: dict[int, list[Note]] = {}
+        for note, number, _ in notes_between(self.song, start - reach_ticks, end + reach_ticks):
+            near.setdefault(number, []).append(note)
+        lines = {}
+        for number, line in enumerate(self.song.lines):
+            if not line.words:  # an imported tune may be one line of thousands of notes
+                lines[number] = Line((), tuple(near.get(number, ())), line.locked)
+            elif number not in near and number != first:
+                lines[number] = empty
+        return self.song.with_lines(lines)
 
     def cancel(self) -> None:
         self.session.preview(None)

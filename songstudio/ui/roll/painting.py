@@ -38,7 +38,7 @@ def paint_grid(painter: QPainter, view: Viewport, song: Song, area: QRect) -> No
         y = view.y(pitch)
         if pitch % 12 not in scale:
             painter.fillRect(left, y, area.width(), view.row_px, c.off_scale)
-        elif pitch % 12 == key.tonic:
+        elif song.key and pitch % 12 == key.tonic:
             painter.fillRect(left, y, area.width(), view.row_px, faded(c.accent, 16))
         if (pitch + 1) % 12 in scale and pitch % 12 in scale:
             fine.append(QLine(left, y, right, y))
@@ -104,7 +104,7 @@ def paint_notes(painter: QPainter, view: Viewport, session: Session, area: QRect
         line = song.lines[number]
         usual = c.proposed if number in proposed else c.locked if line.locked else c.note
         if not detailed:
-            plain = usual if line.words else c.wordless
+            plain = (usual if line.words else c.wordless).darker(115)
             for note, _, _ in group:
                 painter.fillRect(
                     view.rect(note), c.selected if note.start_tick in selected else plain
@@ -118,7 +118,8 @@ def paint_notes(painter: QPainter, view: Viewport, session: Session, area: QRect
             painter.setPen(QPen(fill.darker(135), 1))
             painter.setBrush(fill)
             painter.drawRoundedRect(view.rect(note).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
-        _paint_words(painter, view, line, labels, placed[-1].position + 1)
+        if line.words:
+            _paint_words(painter, view, line, labels, placed[-1].position + 1)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
 

@@ -127,6 +127,7 @@ class RollView(Canvas):
         elif hit := self._hit():
             self.session.edit("Delete Note", lambda song: notes.delete(song, {hit.note.start_tick}))
         else:
+            self._place_cursor()
             self.menu_wanted.emit(event.globalPosition().toPoint())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -160,8 +161,7 @@ class RollView(Canvas):
             return
         gesture.release()
         if isinstance(gesture, gestures.Box) and not self._dragged:
-            tick = self.view.snap(self.session.song, self._pointer.tick)
-            self.transport.place_cursor(tick, seek=False)
+            self._place_cursor()
         elif self._sole is not None and not self._dragged:
             self.session.select_notes({self._sole})
         ticks = self.session.selection.ticks
@@ -212,6 +212,10 @@ class RollView(Canvas):
         self._sound(note.pitch)
         self.gesture = gestures.Draw(self.session, self.view, note, pointer, self._sound)
         self.gesture.drag(pointer)
+
+    def _place_cursor(self) -> None:
+        tick = self.view.snap(self.session.song, self._pointer.tick)
+        self.transport.place_cursor(tick, seek=False)
 
     def _sound(self, pitch: int) -> None:
         self._lit = pitch
