@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from songstudio.formats.notices import counted
+from songstudio.formats.notices import counted, quoted
 from songstudio.formats.phrasing import guess_holds, guess_lines
 from songstudio.formats.underlay import Break, Sung, make_line
 from songstudio.song import Line, Note, Section
@@ -41,6 +41,9 @@ def arrange(
         if draft.section is not None or not sections:
             sections.append((draft.section or "", []))
         sections[-1][1].append(make_line(draft.syllables, tune, draft.span))
+    names = {name for name, _ in sections}
+    if unused := [name for _, name in markers if name not in names]:
+        notices.append(f"Left out markers that begin no section of the tune: {quoted(unused)}.")
     return tuple(Section(name, tuple(lines)) for name, lines in sections), notices
 
 

@@ -10,9 +10,11 @@ from songstudio.formats.escaping import one_line
 from songstudio.formats.notices import counted
 from songstudio.song import SongError
 
+# The first that matches counts.
 _NAME_SCORES = (
-    (re.compile(r"back|harmon|counter|bass|chord|pad\b|accomp|piano|guitar|arp", re.I), -1.0),
-    (re.compile(r"melod|vocal|voice|vox|voc\b|sing|tune|canto|gesang|メロ|ボーカル", re.I), 3.0),
+    (re.compile(r"back|\bbg?v|harmon(?!ica)|counter|accomp", re.I), -1.0),
+    (re.compile(r"melod|voc|voice|vox|\bsing|\btune|canto|gesang|メロ|ボーカル", re.I), 3.0),
+    (re.compile(r"bass|chord|pad\b|piano|guitar|arp", re.I), -1.0),
     (re.compile(r"lead|solo|sopran", re.I), 1.5),
 )
 _SUNG_PITCHES = range(53, 85)

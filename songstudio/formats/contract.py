@@ -23,11 +23,15 @@ class Profile(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ExportOptions:
-    """`render` gives WAV its sound: int16 stereo samples, shaped (frames, 2), and their rate."""
+    """`render` gives WAV its sound: int16 stereo samples, shaped (frames, 2), and their rate.
+
+    `melody_program` is the tune's General MIDI instrument, counted from 0.
+    """
 
     profile: Profile | str = Profile.STANDARD
     backing: Sequence[Part] = ()
     render: "Callable[[Song], tuple[np.ndarray, int]] | None" = None
+    melody_program: int = 53  # Voice Oohs
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,8 @@ from songstudio.text import heading
 
 _STAMP = re.compile(r"\[(\d{1,4}):(\d\d?)(?:[.:,](\d{1,3}))?\]")
 _WORD_STAMP = re.compile(r"<\d+:\d\d?(?:[.:,]\d+)?>")
-_TAG = re.compile(r"\[(ti|ar|al|au|by|re|ve|id|la|lr|length|offset|tool|#):(.*)\]", re.IGNORECASE)
+_OPENING_STAMPS = re.compile(rf"(?:\s*{_STAMP.pattern})*")
+_TAG = re.compile(r"\[([a-z_#]+|[A-Za-z]{2}|OFFSET|LENGTH):(.*)\]")
 
 
 def read(data: bytes, track: str | None) -> Opened:
@@ -26,7 +27,9 @@ def read(data: bytes, track: str | None) -> Opened:
             tags[tag[1].lower()] = rearm(one_line(tag[2]))
         elif row.strip():
             # A line that recurs has a stamp for each time. One with none follows the line above.
-            stamps = [60 * int(m) + float(f"{s}.{part}") for m, s, part in _STAMP.findall(row)]
+            # Stamps further along the row time its words.
+            opening = _STAMP.findall(row.removesuffix(_OPENING_STAMPS.sub("", row, count=1)))
+            stamps = [60 * int(m) + float(f"{s}.{part}") for m, s, part in opening]
             time_s = stamps[0] if stamps else time_s
             text = _WORD_STAMP.sub("", _STAMP.sub("", row))
             timed += [(stamp_s, number, text) for stamp_s in stamps or [time_s]]

@@ -9,9 +9,8 @@ import typst
 import verovio
 
 from songstudio.formats.contract import ExportOptions, Written
-from songstudio.formats.escaping import one_line
-from songstudio.formats.musicxml.writer import lead_sheet
-from songstudio.formats.notices import unsung
+from songstudio.formats.escaping import NO_BREAK_SPACE, one_line
+from songstudio.formats.musicxml.writer import lead_sheet, sheet_notices
 from songstudio.song import Song, SongError
 
 _MAX_BARS = 2_000
@@ -65,7 +64,7 @@ def write(song: Song, options: ExportOptions) -> Written:
         data = typst.compile(_BINDING, sys_inputs={"song": text}, ignore_system_fonts=latin)
     except typst.TypstError as error:
         raise SongError("The page could not be drawn. Export MusicXML and print that.") from error
-    return Written(data, tuple(unsung(song, "stand only in the text under the music")))
+    return Written(data, sheet_notices(song, "stand only in the text under the music"))
 
 
 def _engrave(song: Song) -> list[str]:
@@ -75,6 +74,9 @@ def _engrave(song: Song) -> list[str]:
     # Verovio centres a rehearsal mark on the bar line, where the page's edge can cut it.
     for mark in score.findall(".//rehearsal"):
         mark.tag, mark.attrib = "words", {"font-weight": "bold", "font-style": "normal"}
+    # It also lets neighbouring chords touch.
+    for kind in score.findall(".//harmony/kind[@text]"):
+        kind.attrib["text"] += 2 * NO_BREAK_SPACE
     verovio.enableLog(verovio.LOG_OFF)
     engraver = verovio.toolkit(False)
     # The default path is set for the importing thread only.

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
-from songstudio.formats.chordpro.reader import read_rows
+from songstudio.formats.chordpro.reader import LICENCE_FOOTER, read_rows
 from songstudio.formats.contract import ExportOptions, Opened, Written
 from songstudio.formats.decoding import decode
 from songstudio.formats.escaping import one_line
 from songstudio.formats.notices import no_place_for, quoted, require_words
-from songstudio.formats.symbols import is_chord
+from songstudio.formats.symbols import bare, is_chord
 from songstudio.song import Song
 from songstudio.text import heading, lyrics_text, parse_lyrics
+from songstudio.text.headings import split_heading, split_repeat
 
 _TITLE = re.compile(r"title ?: ?(.+)", re.IGNORECASE)
 _CREDIT = re.compile(
@@ -20,7 +21,18 @@ _CREDIT = re.compile(
     r"|words|music|lyrics|words (?:and|&) music) ?: ?(?-i:[^a-z ]).*"
     r"|(?:words|music|lyrics|written|words (?:and|&) music) by (?-i:[A-Z]).*"
     r"|(?:copyright |lyrics )?©.*|copyright (?:\(c\) )?\d{4}.*|ccli .*\d.*"
-    r"|\d+ contributors?.*|\d*embed",
+    r"|\d+ contributors?",
+    re.IGNORECASE,
+)
+# A lyrics page runs its own text into the words around it.
+_FURNITURE = re.compile(
+    r"\A\s*+\d++ Contributors?.{0,500}?Lyrics(?:.{0,500}Read More)?|\d{0,6}Embed\s*\Z"
+    r"|(?:See .{1,60} LiveGet tickets as low as \$\d+)?You might also like(?=[A-Z\d\[]|\s*?$)",
+    re.MULTILINE,
+)
+_FOR_GUITAR = re.compile(
+    r"[A-G][#b]? ?\|.*--.*|capo:? (?:on |fret )*\d.{0,12}"
+    r"|(?:capo|tuning) ?:.*|key ?: ?[A-G][#b]?m?",
     re.IGNORECASE,
 )
 _RULE = re.compile(r"[-_=*]{3,}")
@@ -28,7 +40,8 @@ _RULE = re.compile(r"[-_=*]{3,}")
 
 def read(data: bytes, track: str | None) -> Opened:
     """What is not sung is blanked, not removed, so that errors count lines as the file does."""
-    rows = decode(data).split("\n")
+    text = decode(data)
+    rows = _FURNITURE.sub("", text).split("\n")
     tidy = [one_line(row) for row in rows]
     aside = set(_credits(tidy))
     title_row = _title_row([row * (i not in aside) for i, row in enumerate(tidy)])
@@ -42,7 +55,8 @@ def read(data: bytes, track: str | None) -> Opened:
     notices = []
     if title_row is not None and title == tidy[title_row]:
         notices.append(f"The first line, {quoted([title])}, was taken as the title.")
-    if dropped := [tidy[i] for i in sorted(aside) if re.search(r"\w", tidy[i])]:
+    dropped = [tidy[i] for i in sorted(aside) if re.search(r"\w", tidy[i])]
+    if dropped := dropped + _FURNITURE.findall(text):
         notices.append(f"Left out, as credits and notes: {quoted(dropped)}.")
     song = replace(opened.song, title=title)
     return Opened(song, (*notices, *opened.notices))
@@ -57,7 +71,7 @@ def write(song: Song, options: ExportOptions) -> Written:
 
 
 def _credits(rows: Sequence[str]) -> Iterator[int]:
-    """Credits at either end, all that follows a rule with a credit under it, and page furniture."""
+    """Credits at either end, footers, and a guitarist's tabs and settings."""
     filled = [i for i, row in enumerate(rows) if row]
     for run in (filled, filled[1:], filled[::-1]):  # the second is under a title
         yield from takewhile(lambda i: _CREDIT.fullmatch(rows[i]), run)
@@ -65,7 +79,9 @@ def _credits(rows: Sequence[str]) -> Iterator[int]:
         if _RULE.fullmatch(rows[rule]) and _CREDIT.fullmatch(rows[following]):
             yield from range(rule, len(rows))
             break
-    yield from (i for i in filled if rows[i] == "You might also like")
+    footer = next((i for i in filled[3:] if LICENCE_FOOTER.match(rows[i])), len(rows))
+    yield from range(footer, len(rows))
+    yield from (i for i in filled if _FOR_GUITAR.fullmatch(rows[i]))
 
 
 def _title_row(rows: Sequence[str]) -> int | None:
@@ -82,14 +98,21 @@ def _title_row(rows: Sequence[str]) -> int | None:
 
 
 def _is_chord_row(row: str) -> bool:
-    symbols = [token for token in row.split() if token.strip("|/-.")]
+    tokens = split_repeat(one_line(row))[0].split()
+    symbols = [bare(token) for token in tokens if token.strip("|/-.")]
     return bool(symbols) and len(row) < 200 and all(map(is_chord, symbols))
+
+
+def _heading_apart(row: str) -> Sequence[str]:
+    """A row such as "Intro: G D Em" as two."""
+    both = split_heading(one_line(row))
+    return both if both and _is_chord_row(both[1]) else [row]
 
 
 def _inline_chords(rows: Sequence[str]) -> Iterator[str]:
     """Chords typed in a row above the words, as ChordPro has them."""
     above = ""
-    for row in [*rows, ""]:
+    for row in [*chain.from_iterable(map(_heading_apart, rows)), ""]:
         words = not _is_chord_row(row) and row.strip() and heading(row) is None
         chords = {m.start(): f"[{m[0]}]" for m in re.finditer(r"\S+", above.expandtabs())}
         if words:

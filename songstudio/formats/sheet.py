@@ -18,6 +18,7 @@ class Sheet:
         self._sections: list[tuple[str, list[Line]]] = [("", [])]
         self._line_count = 0
         self._blanks = 0
+        self._times = 1
         # Some editors and web pages put a blank row after every row.
         filled = [number for number, row in enumerate(rows) if row.strip()]
         self._spacing = min((after - before for before, after in pairwise(filled)), default=1)
@@ -28,12 +29,17 @@ class Sheet:
     def between_sections(self) -> bool:
         return not self._sections[-1][1]
 
-    def begin(self, name: str) -> None:
+    def begin(self, name: str, times: int = 1) -> None:
         """A heading with no words under it calls back the section of that name."""
         self._blanks = 0
         current, lines = self._sections[-1]
         if current and not lines and section_kind(current) is not section_kind(name):
             self._call_back(current)
+        for _ in range(self._times - 1 if lines else 0):
+            self._sections.append((current, []))
+            for line in lines:
+                self.add(line)
+        self._times = times
         if self.between_sections:
             self._sections.pop()
         self._sections.append((name, []))
@@ -45,7 +51,7 @@ class Sheet:
 
     def repeat(self, name: str) -> None:
         self.begin(name)
-        self._call_back("Chorus")
+        self._call_back(name if section_kind(name) is SectionKind.CHORUS else "Chorus")
         self.begin("")
 
     def parse(self, text: str) -> Line:
@@ -70,8 +76,11 @@ class Sheet:
         return Song(tuple(Section(name, tuple(lines)) for name, lines in self._sections if lines))
 
     def _call_back(self, name: str) -> None:
-        if section_kind(name) is SectionKind.CHORUS:
-            earlier = reversed(self._sections[:-1])
-            choruses = (ls for n, ls in earlier if section_kind(n) is SectionKind.CHORUS)
-            for line in next(choruses, []):
-                self.add(line)
+        """The latest section of that name or, for a chorus or pre-chorus, of that kind."""
+        kind = section_kind(name)
+        earlier = self._sections[-2::-1]
+        found = [lines for other, lines in earlier if other.casefold() == name.casefold()]
+        if kind in (SectionKind.CHORUS, SectionKind.PRE_CHORUS):
+            found += [lines for other, lines in earlier if section_kind(other) is kind]
+        for line in found[0] if found else ():
+            self.add(line)

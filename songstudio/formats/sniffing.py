@@ -48,7 +48,7 @@ def identify(data: bytes, name: str) -> tuple[Format, tuple[str, ...]]:
         return named, ()  # its reader can say more of what is wrong
     if named and named not in _TEXTS:
         raise SongError(f"It is named {suffix} but is not in that format. Check its name.")
-    if _LRC_SIGN.search(narrow):
+    if len(_LRC_SIGN.findall(narrow)) >= (1 if named is table.LRC else 2):
         return table.LRC, ()
     if named is table.CHORDPRO or _CHORDPRO_SIGN.search(narrow):
         return table.CHORDPRO, ()

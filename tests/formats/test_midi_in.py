@@ -45,6 +45,9 @@ def test_every_spelling_of_lyrics_gives_the_same_lines(kind, items):
         ("cp1252", ["don’t ", "we’re ", "I’m "]),
         ("gb18030", ["我们一起走在", "回家的路上", "看着天上的星星"]),
         ("shift_jis", ["そ", "ら", "へ"]),
+        ("shift_jis", ["carry me over the water", "そら", "ライト"]),
+        ("latin-1", ["corazón ", "niño ", "más "]),
+        ("cp1251", ["иду ", "домой ", "сейчас "]),
     ],
 )
 def test_lyrics_open_in_their_encoding(encoding, words):
@@ -205,3 +208,36 @@ def test_faults_that_lose_no_notes_do_not_stop_a_file_opening():
     data = data.replace(b"\xff\x59\x02\x00\x00", b"\xff\x59\x02\x20\xff")
     wrapped = b"RIFF\0\0\0\0RMIDdata\0\0\0\0" + data + b"LIST"
     assert timed(read_bytes(wrapped, "tune.mid").song) == [(480, 480, 60), (960, 480, 62)]
+
+
+def test_a_note_that_is_never_released_swallows_no_others():
+    tune = [(480 * i, 480, pitch) for i, pitch in enumerate([72, 60, 72, 62, 64, 72])]
+    events = notes(*tune)
+    del events[1]
+    assert timed(opened(events).song) == tune
+
+
+@pytest.mark.parametrize(
+    ("tune", "other"), [("Piano Melody", "Strings"), ("Lead", "BGV vox"), ("Horn", "Snare")]
+)
+def test_a_name_is_read_for_the_parts_role(tune, other):
+    higher = named(other) + quarters(16, lowest=67, channel=1)
+    assert opened(higher, named(tune) + quarters(16)).track == tune
+
+
+@pytest.mark.parametrize(("letters", "chord_count"), [("CGFC", 4), ("ABAC", 0)])
+def test_plain_letters_are_chords_unless_they_run_from_a(letters, chord_count):
+    markers = [e for i, text in enumerate(letters) for e in meta(960 * i, "marker", text=text)]
+    assert len(opened(markers, quarters(8)).song.chords) == chord_count
+
+
+def test_an_opening_tempo_may_come_a_moment_late():
+    song = opened(meta(10, "set_tempo", tempo=1_000_000), quarters(4, 480)).song
+    assert song.tempos == (Tempo(60.0),)
+
+
+def test_other_words_markers_and_copyright_are_named():
+    conductor = meta(0, "copyright", text="Us") + meta(9600, "marker", text="Solo")
+    result = opened(conductor, quarters(4) + texts(["la "] * 4), texts(["do "] * 4))
+    assert shown(result.song) == ["la la la la"]
+    assert all(word in " ".join(result.notices) for word in ("Solo", "of words", "copyright"))

@@ -154,3 +154,41 @@ def test_an_archive_with_an_ill_formed_index_opens_the_score_that_it_names():
         archive.writestr("another.xml", score(note("G")))
         archive.writestr("It's here.xml", score(note("C")))
     assert steps(read_bytes(buffer.getvalue(), "tune.mxl").song) == "C"
+
+
+def test_words_beside_a_repeat_do_not_bring_the_song_round_again():
+    first, second = ending(1, note("D", "high") + BACK), ending(2, note("E", "", "low"))
+    song = opened(FORWARD + note("C", "Sun", "Moon"), first, second, note("F", "", "down")).song
+    assert (steps(song), shown(song)) == ("CDCEF", ["Sun high", "Moon low down"])
+
+
+def test_verses_are_sections_though_the_first_word_stands_before_the_repeat():
+    rows = ["boats come in with all the morning tide,", "gulls go home to find their own nests."]
+    verses = [note("D", *words) for words in zip(*map(str.split, rows), strict=True)]
+    first = ending(1, note("") + note("C", "The") + BACK)
+    bars = note("C", "The"), FORWARD + "".join(verses), first, ending(2, note(""))
+    song = opened(*bars, beats=8).song
+    assert [(s.name, [line.text for line in s.lines]) for s in song.sections] == [
+        ("Verse 1", [f"The {rows[0]}"]),
+        ("Verse 2", [f"The {rows[1]}"]),
+    ]
+
+
+def test_a_grace_notes_word_shares_the_main_note():
+    song = opened(note("B", "a", beats=0, extra="<grace/>") + note("C", "star")).song
+    assert shown(song) == ["a star"]
+
+
+def test_verses_with_the_same_number_are_both_sung():
+    song = opened(note("C", "Sun", "Moon").replace('number="2"', 'number="1"')).song
+    assert shown(song) == ["Sun", "Moon"]
+
+
+def test_words_and_print_that_are_not_sung_are_named():
+    direction = "<direction><direction-type><words>D.C.</words></direction-type></direction>"
+    credits = "<credit><credit-type>title</credit-type><credit-words>Tide</credit-words></credit>"
+    credits += "<credit><credit-words>3. Row on</credit-words></credit>"
+    data = score(note("C", "go"), note("", "hey") + direction)
+    result = read_bytes(data.replace(b"<part ", credits.encode() + b"<part "), "a.xml")
+    assert result.song.title == "Tide"
+    assert all(text in " ".join(result.notices) for text in ("hey", "D.C.", "3. Row on"))

@@ -91,6 +91,12 @@ def test_backing_gets_its_own_tracks_and_is_not_taken_for_the_tune(extension):
     assert reopened(SONG, extension, backing=backing).notes == SONG.notes
 
 
+@pytest.mark.parametrize("extension", [".mid", ".kar"])
+def test_the_tune_keeps_its_instrument(extension):
+    file = pretty_midi.PrettyMIDI(io.BytesIO(exported(SONG, extension, melody_program=73)))
+    assert file.instruments[0].program == 73
+
+
 def test_music21_reads_the_lead_sheet():
     sheet = score(SONG).flatten()
     assert [
@@ -139,7 +145,8 @@ def test_music21_finds_full_bars_and_written_values_that_match_their_lengths(gri
 def test_a_lead_sheet_keeps_lasting_tempos_and_names_the_passing_ones(tmp_path):
     slowing = [Tempo(96.0 - step, 3840 + 40 * step) for step in range(1, 20)]
     song = replace(SONG, tempos=(Tempo(96.0), *slowing, Tempo(120.0, 5760)))
-    assert write(song, tmp_path / "a.musicxml") == ("Left out: 19 passing tempo changes.",)
+    for name in ("a.musicxml", "a.pdf"):
+        assert write(song, tmp_path / name) == ("Left out: 19 passing tempo changes.",)
     assert [mark.number for mark in score(song).flatten()["MetronomeMark"]] == [96, 120]
 
 

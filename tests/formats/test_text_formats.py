@@ -1,8 +1,10 @@
 """Plain text, ChordPro and LRC."""
 
+from dataclasses import replace
+
 import pytest
 
-from songstudio.formats import read_bytes
+from songstudio.formats import read_bytes, write
 from songstudio.song import Key, Meter, SongError, Tempo
 from tests.formats.making import exported, lantern_song, reopened, shown
 
@@ -119,3 +121,78 @@ def test_lrc_export_times_each_line_by_its_first_syllable():
 def test_an_error_gives_the_line_as_the_file_counts_it(name, text):
     with pytest.raises(SongError, match="Line 3"):
         opened(text, name)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Я иду домой\nИ пою".encode("cp1251"),
+        "Πάμε στη θάλασσα".encode("cp1253"),
+        "そらへ とんで".encode("cp932"),
+        "łódź płynie".encode("cp1250"),
+        "Don’t go".encode("mac_roman"),
+        "Don’t go\nI’m".encode()[:-2],
+    ],
+)
+def test_another_encoding_is_refused_and_not_garbled(data):
+    with pytest.raises(SongError, match="Save lyrics as UTF-8"):
+        read_bytes(data, "a.txt")
+
+
+@pytest.mark.parametrize("line", ["Déjà l’été à côté", "¿Qué será, niño?", "NÃO, CORAÇÃO", "Größe"])
+def test_accents_in_windows_1252_are_not_taken_for_garbling(line):
+    assert read_bytes(line.encode("cp1252"), "a.txt").song.lines[0].text == line
+
+
+def test_a_lyrics_pages_own_text_is_parted_from_the_words_that_it_touches():
+    result = opened(
+        "12 ContributorsTide LyricsOut we go\nYou might also like me\n"
+        "You might also like[Chorus]\nAnd row away3Embed\n"
+    )
+    lines = [line.text for line in result.song.lines]
+    assert lines == ["Out we go", "You might also like me", "And row away"]
+    assert result.song.sections[-1].name == "Chorus"
+    assert "3Embed" in result.notices[0]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.cho"])
+def test_a_licence_footer_is_not_sung(name):
+    result = opened("Out\nwe\ngo\n\nCCLI Song # 123\nOur Press\nAll rights kept\n", name)
+    assert shown(result.song) == ["Out", "we", "go"]
+    assert "Our Press" in result.notices[0]
+
+
+def test_a_guitarists_sheet_sings_only_its_words():
+    song = opened(
+        "Tide\nCapo 2\n\n[Intro]\ne|---0---|\nG  D  x2\n\nInterlude: G D Em\n\n"
+        "[Verse]\nG   (D)\nOut we go (x2)\n\n[Chorus] x2\nEm\nHome\n"
+    ).song
+    assert song.title == "Tide"
+    assert shown(song) == ["[G]Out [D]we go"] * 2 + ["[Em]Home"] * 2
+
+
+def test_chordpro_calls_back_any_section_whole():
+    sheet = "{soc}\n[G]Home\n\nSoon\n{eoc}\n{c: Bridge}\nFar\n{chorus}\n{c: Bridge}\n"
+    assert shown(opened(sheet, "a.cho").song) == ["[G]Home", "Soon", "Far"] * 2
+
+
+def test_a_word_spread_out_for_its_chords_is_one_word():
+    (line,) = opened("[G]A - [C]maz - ing day - [D]light - come", "a.cho").song.lines
+    assert [s.chord for s in line.words[0].syllables] == ["G", "C", None]
+    assert [word.text for word in line.words[1:]] == ["day -", "light -", "come"]
+
+
+def test_chordpro_export_names_the_changes_that_it_drops(tmp_path):
+    song = replace(lantern_song(), tempos=(Tempo(90.0), Tempo(60.0, 1920)))
+    assert "changes of tempo" in write(song, tmp_path / "a.cho")[0]
+
+
+def test_lrc_stamps_on_words_do_not_repeat_the_line():
+    song = opened("[total:9]\n[00:01.00]Go [00:01.50]home\n[00:03.00]Row", "a.lrc").song
+    assert [(s.name, [line.text for line in s.lines]) for s in song.sections] == [
+        ("", ["Go home", "Row"])
+    ]
+
+
+def test_one_time_in_a_lyric_does_not_make_it_lrc():
+    assert opened("Verse 1\nOut we go\n[1:20] home").song.sections[0].name == "Verse 1"

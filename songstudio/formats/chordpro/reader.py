@@ -12,12 +12,15 @@ from songstudio.formats.decoding import decode
 from songstudio.formats.escaping import one_line, rearm
 from songstudio.formats.notices import counted, quoted
 from songstudio.formats.sheet import Sheet
-from songstudio.formats.symbols import is_chord
+from songstudio.formats.symbols import bare, is_chord
 from songstudio.song import NO_CHORD, Key, Line, Meter, Song, SongError, Tempo, Word, parse_chord
-from songstudio.text import heading
+from songstudio.text import heading, is_known, plain
+from songstudio.text.headings import split_repeat
 
 _DIRECTIVE = re.compile(r"\{\s*+([\w-]++)[\s:]*+(.*)\}")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
+_SPACED_WORD = re.compile(r"\b[^\W\d]++(?: ++- *+[^\W\d]++|- ++[^\W\d]++)+")
+LICENCE_FOOTER = re.compile(r"CCLI Song ?#", re.IGNORECASE)
 _SHORT_NAMES = {"t": "title", "c": "comment", "ci": "comment", "cb": "comment"} | {
     f"{edge[0]}o{kind[0]}": f"{edge}_of_{kind}"
     for edge in ("start", "end")
@@ -36,6 +39,7 @@ class _Reading:
     homeless_chords: int = 0
     waiting_chord: str | None = None
     skipping: bool = False
+    enclosed: bool = False  # between a start_of and its end_of, where a blank row ends nothing
 
 
 def read(data: bytes, track: str | None) -> Opened:
@@ -47,6 +51,9 @@ def read_rows(rows: Sequence[str]) -> Opened:
     for number, row in enumerate(rows, 1):
         row = row.strip().strip("\ufeff\u200b")
         reading.sheet.row_number = number
+        if LICENCE_FOOTER.match(row):
+            reading.unused += filter(str.strip, rows[number - 1 :])
+            break
         if directive := _DIRECTIVE.fullmatch(row):
             name = directive[1].lower()
             _obey(reading, _SHORT_NAMES.get(name, name), rearm(one_line(directive[2])))
@@ -71,13 +78,15 @@ def _obey(reading: _Reading, name: str, value: str) -> None:
         reading.skipping = edge == "start"
         reading.unused += [f"a {kind} block"] * reading.skipping
     elif edge == "start":
+        reading.enclosed = True
         reading.sheet.begin(label or kind.capitalize())
     elif edge == "end":
+        reading.enclosed = False
         reading.sheet.begin("")
     elif name == "chorus":
         reading.sheet.repeat(label or "Chorus")
     elif name.startswith("comment") and (section := heading(value)):
-        reading.sheet.begin(section)
+        reading.sheet.begin(section, split_repeat(value)[1])
     elif name in ("title", "key", "time", "tempo", "capo") and name not in reading.facts:
         reading.facts[name] = value
     elif not _LAYOUT.fullmatch(name):
@@ -90,24 +99,36 @@ def _read_row(reading: _Reading, row: str) -> None:
         label = re.fullmatch(r"(\w+):", row)
         name = heading(row) or (label[1] if label and reading.sheet.between_sections else None)
         if name:
-            return reading.sheet.begin(name)
+            return reading.sheet.begin(name, split_repeat(one_line(row))[1])
     if not row:
-        return reading.sheet.blank()
+        return None if reading.enclosed else reading.sheet.blank()
     text, chords = "", []
     for i, part in enumerate(_BRACKETS.split(row)):
-        symbol = NO_CHORD if part.upper() in ("NC", "N.C", "N/C") else part.strip("* ")
+        symbol = NO_CHORD if part.upper() in ("NC", "N.C", "N/C") else bare(part)
         if i % 2 == 0:
             text += rearm(part)
         elif is_chord(symbol):
             chords.append((len("".join(text.split())), symbol))
         elif re.search(r"\w", part):
             reading.unknown_chords.append(part)
-    line = reading.sheet.parse(text)
+    text, times = split_repeat(" ".join(text.split()))
+    if (lead_in := re.fullmatch(r"(.+):[ |/]*", text)) and (name := heading(lead_in[1])):
+        reading.sheet.begin(name)  # as in "Intro: [G] | [C]"
+        text = ""
+    line = reading.sheet.parse(_SPACED_WORD.sub(_closed_up, text))
     if line.words:
-        reading.sheet.add(_with_chords(line, chords, reading))
+        line = _with_chords(line, chords, reading)
+        for _ in range(times):
+            reading.sheet.add(line)
     else:
         reading.homeless_chords += len(chords)
     return None
+
+
+def _closed_up(spaced: re.Match[str]) -> str:
+    """Sheets spread "a - way" to make room for chords. Between two words, a dash stays a dash."""
+    closed = spaced[0].replace(" ", "")
+    return closed if is_known(plain(closed)) else spaced[0]
 
 
 def _with_chords(line: Line, chords: list[tuple[int, str]], reading: _Reading) -> Line:

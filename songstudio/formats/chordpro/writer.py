@@ -31,7 +31,8 @@ def write(song: Song, options: ExportOptions) -> Written:
             kind = _ENVIRONMENTS.get(section_kind(section.name), "verse")
             body = [_directive(f"start_of_{kind}", section.name), *body, f"{{end_of_{kind}}}"]
         rows += ["", *body] if body else []
-    return Written(("\n".join(rows) + "\n").encode(), no_place_for(melody=song.notes))
+    changes = {"changes of tempo": song.tempos[1:], "changes of meter": song.meters[1:]}
+    return Written(("\n".join(rows) + "\n").encode(), no_place_for(melody=song.notes, **changes))
 
 
 def _directive(name: str, value: str) -> str:

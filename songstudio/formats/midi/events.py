@@ -5,10 +5,12 @@ know, which moves every later note, and gives up on a bad key signature or a RIF
 """
 
 import struct
-from collections import Counter, defaultdict, deque
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import pairwise
 
 from songstudio.formats.choosing import Played
 from songstudio.formats.limits import MAX_MIDI_BYTES, MAX_TRACKS, require_length, require_size
@@ -23,6 +25,7 @@ _DAMAGED = "Its MIDI data is damaged. Download or export it again."
 
 class Meta(IntEnum):
     TEXT = 0x01
+    COPYRIGHT = 0x02
     NAME = 0x03
     LYRIC = 0x05
     MARKER = 0x06
@@ -95,7 +98,8 @@ def _number(data: bytes, at: int) -> tuple[int, int]:
 
 def _track(data: bytes, scale: float) -> Track:
     track = Track()
-    sounding: defaultdict[tuple[int, int], deque[int]] = defaultdict(deque)
+    # The ticks at which each key goes down and comes up, by channel and pitch.
+    keys: defaultdict[tuple[int, int], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     at = time = status = 0
     while at < len(data):
         delta, at = _number(data, at)
@@ -118,19 +122,28 @@ def _track(data: bytes, scale: float) -> Track:
             raise SongError(_DAMAGED)
         if status < 0xA0:
             channel, pitch = status & 0x0F, data[at] & 0x7F
-            starts = sounding[channel, pitch]
+            starts, ends = keys[channel, pitch]
             if channel == DRUM_CHANNEL:
                 track.has_drums = True
             elif status >= 0x90 and data[at + 1]:
                 starts.append(tick)
-            elif starts:
-                start = starts.popleft()
-                track.notes[channel].append(Played(start, max(tick, start + 1), pitch))
+            elif len(ends) < len(starts):
+                ends.append(tick)
         elif status >= 0xE0 and data[at + 1] != 0x40:
             track.bends[status & 0x0F] += 1
         at += 1 if 0xC0 <= status < 0xE0 else 2
-    for (channel, pitch), starts in sounding.items():
-        for start in starts:  # never released
-            track.notes[channel].append(Played(start, start + TICKS_PER_QUARTER, pitch))
+    for (channel, pitch), (starts, ends) in keys.items():
+        for start, end in zip(starts, _releases(starts, ends), strict=True):
+            track.notes[channel].append(Played(start, max(end, start + 1), pitch))
     require_length(max((n.end_tick for notes in track.notes.values() for n in notes), default=0))
     return track
+
+
+def _releases(starts: list[int], ends: list[int]) -> Iterator[int]:
+    """An end for each start. If one is missing, the later notes must still keep their own."""
+    if len(starts) == len(ends):
+        yield from ends
+        return
+    for start, following in pairwise([*starts, 2 * MAX_TICK]):
+        i = bisect_right(ends, start)
+        yield ends[i] if i < len(ends) and ends[i] <= following else start + TICKS_PER_QUARTER

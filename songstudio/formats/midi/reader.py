@@ -20,7 +20,9 @@ from songstudio.formats.symbols import is_chord, timed_chords
 from songstudio.formats.underlay import Sung
 from songstudio.song import Meter, Note, Song, SongError
 
-_DRUM_NAME = re.compile(r"\b(?:drums?|drumkit|percussion|perc)\b", re.IGNORECASE)
+_DRUM_NAME = re.compile(
+    r"\b(?:drum(?:kit)?|perc(?:ussion)?|kick|snare|hi-? ?hat|cymbal)s?\b", re.IGNORECASE
+)
 _NO_TITLE = re.compile(r"untitled|conductor|tempo.*|control track|track ?\d*|soft karaoke", re.I)
 
 
@@ -70,6 +72,10 @@ def read(data: bytes, track: str | None) -> Opened:
         "pitch bend event": voice.bends,
         "key change": len(keys[1:]),
         "drum track": sum(t.has_drums for t in tracks),
+        "other track(s) of words": sum(
+            lyrics_in.lyric_events(t) not in ([], voice.lyrics) for t in tracks if not t.notes
+        ),
+        "copyright notice": len(_metas(tracks, Meta.COPYRIGHT)),
     }
     return Opened(song, (*choice.notices(), *notices, *left_out(lost)), choice.names, choice.name)
 
@@ -108,8 +114,7 @@ def _theirs(
 
     markers = [marker for marker in on_grid(decoded(_metas(tracks, Meta.MARKER))) if marker[1]]
     chords = on_grid(_private(tracks, CHORD_TAG))
-    # Markers may spell out the chords. A, B and C alone are rehearsal letters.
-    if any(is_chord(text) and not re.fullmatch(r"[A-G][1-4]?", text) for _, text in markers):
+    if _spell_chords([text for _, text in markers if is_chord(text)]):
         chords = chords or [marker for marker in markers if is_chord(marker[1])]
         markers = [marker for marker in markers if not is_chord(marker[1])]
     sections, more = arrange(tune, syllables, markers)
@@ -125,6 +130,12 @@ def _theirs(
         chords=timed_chords(chords),
     )
     return song, notices + more
+
+
+def _spell_chords(symbols: Sequence[str]) -> bool:
+    """False for markers that are rehearsal letters, which run from A with none missing."""
+    letters = {symbol.rstrip("1234") for symbol in symbols}
+    return letters != set("ABCDEFG"[: len(letters)])
 
 
 def _syllables(voice: _Voice, tune: list[Played]) -> tuple[list[Sung], list[str]]:

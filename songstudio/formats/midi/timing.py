@@ -18,14 +18,16 @@ _FEWEST_NOTES = 16  # to draw any conclusion from
 
 def tempos(events: Iterable[Event]) -> tuple[Tempo, ...]:
     by_tick = {0: _DEFAULT_BPM}
-    for tick, data in events:
+    for number, (tick, data) in enumerate(events):
         if quarter_us := int.from_bytes(data[:3]):
             # The file holds whole microseconds: find the round tempo that they stand for.
             exact = 60e6 / quarter_us
             bpm = (
                 round(exact, 2) if abs(60e6 / max(round(exact, 2), 1) - quarter_us) <= 2 else exact
             )
-            by_tick[tick if tick > 1 else 0] = min(max(bpm, 10.0), 1000.0)
+            # Sequencers often put the opening tempo a moment after their other settings.
+            opening = tick <= (1 if number else TICKS_PER_QUARTER // 2)
+            by_tick[0 if opening else tick] = min(max(bpm, 10.0), 1000.0)
     changes = [Tempo(bpm, tick) for tick, bpm in by_tick.items()]
     return (changes[0], *(after for before, after in pairwise(changes) if after.bpm != before.bpm))
 

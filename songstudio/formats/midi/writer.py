@@ -15,7 +15,6 @@ from songstudio.formats.underlay import flatten, section_starts
 from songstudio.song import DRUM_CHANNEL, TICKS_PER_QUARTER, Part, PartNote, Song, SongError
 
 Timed = tuple[int, Message | MetaMessage]
-_VOICE_PROGRAM = 53  # Voice Oohs
 _VOICE_VELOCITY = 96
 
 
@@ -44,7 +43,7 @@ def _file(
     taken = {part.channel for part in options.backing} | {DRUM_CHANNEL}
     channel = next((free for free in range(16) if free not in taken), 0)
     notes = (PartNote(n.start_tick, n.length_ticks, n.pitch, _VOICE_VELOCITY) for n in song.notes)
-    voice = Part("Vocal", _VOICE_PROGRAM, channel, tuple(notes))
+    voice = Part("Vocal", options.melody_program, channel, tuple(notes))
     tracks = [
         _track(song.title, _conductor(song)),
         *words,

@@ -66,6 +66,22 @@ def read_measures(score: Element) -> list[Measure]:
     return measures
 
 
+def _lyrics(note: Element) -> dict[str, Element]:
+    """By verse. Where the numbers are missing or alike, the order tells the verses apart."""
+    rows = note.findall("lyric")
+    numbered = {row.get("number", str(n)): row for n, row in enumerate(rows, 1)}
+    return numbered if len(numbered) == len(rows) else {str(n): r for n, r in enumerate(rows, 1)}
+
+
+def _elided(first: dict[str, Element], second: dict[str, Element]) -> dict[str, Element]:
+    """Both notes' syllables, to be sung on one."""
+    lyrics = first | second
+    for verse in first.keys() & second.keys():
+        lyrics[verse] = Element("lyric")
+        lyrics[verse].extend([*first[verse], Element("elision"), *second[verse]])
+    return lyrics
+
+
 class _PartReader:
     """Holds what carries from one bar of a part to the next."""
 
@@ -106,10 +122,10 @@ class _PartReader:
     def _note(self, element: Element, measure: Measure) -> None:
         voice = (element.findtext("voice") or "1").strip()
         in_chord = element.find("chord") is not None
-        lyrics = {e.get("number", str(n)): e for n, e in enumerate(element.findall("lyric"), 1)}
+        lyrics = _elided(self._grace_lyrics, _lyrics(element))
         if element.find("grace") is not None:
             self._graces[voice] += not in_chord
-            self._grace_lyrics = lyrics | self._grace_lyrics  # its syllable goes to the main note
+            self._grace_lyrics = lyrics  # its syllable goes to the main note
             return
         start_tick = round(self._tick)
         if not in_chord:
@@ -125,7 +141,7 @@ class _PartReader:
             self._pitch(pitch),
             any(tie.get("type") == "stop" for tie in ties),
             any(slur.get("type") == "stop" for slur in element.findall("notations/slur")),
-            self._grace_lyrics | lyrics,
+            lyrics,
             (round(self._ticks(element.get("attack"))), round(self._ticks(element.get("release")))),
         )
         self._grace_lyrics = {}
@@ -152,7 +168,7 @@ class _PartReader:
             octaves = int(shift.findtext("octave-change") or 0)
             self._semitones = round(float(shift.findtext("chromatic") or 0)) + 12 * octaves
         if fifths := element.findtext("key/fifths"):
-            minor = element.findtext("key/mode") == "minor"
+            minor = element.findtext("key/mode") in ("minor", "aeolian")
             as_written = abs(int(fifths)) <= 7 and not self._semitones % 12
             tonic = (7 * int(fifths) + 9 * minor + self._semitones) % 12
             key = Key(int(fifths), minor) if as_written else Key.on(tonic, minor)

@@ -1,5 +1,6 @@
 """One voice of a score sung from start to finish, on the song's own timeline."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element
@@ -23,17 +24,17 @@ class Performance:
         self.chords: list[tuple[int, str]] = []
         self.labels: list[tuple[int, str]] = []
         self.overlapping = 0
+        self.sung_texts: set[Element] = set()
         self._literal = literal
         self._stretches = form.stretches(measures, voice)
         self._verse_start = next((s for s in self._stretches.values() if s.verses[1:]), None)
         self._written_end_tick = -1
-        counts = [
-            max((len(self._verses(note)) for note in measure.voices.get(voice, ())), default=0)
-            for measure in measures
-        ]
+        counts = [self._verse_count(measure.voices.get(voice, ())) for measure in measures]
         self.verse_count = max(counts)
         visits = form.singing_order(measures, counts)
         self.bar_count = len(visits)
+        visit_counts = Counter(number for number, _ in visits)
+        verse_bar = self._bar_after_pickup(measures, voice, visit_counts)
         meters = _meter_of_each(measures)
         tick = 0
         for number, turn in visits:
@@ -44,8 +45,11 @@ class Performance:
             self.tempos += [(tick + offset, bpm) for offset, bpm in measure.tempos]
             self.chords += [(tick + offset, symbol) for offset, symbol in measure.chords]
             self.labels += [(tick + offset, name) for offset, name in measure.labels]
+            if number == verse_bar and turn:
+                self.labels.append((tick, f"Verse {turn + 1}"))
+            shared = visit_counts[number] > 1 and not measure.endings
             for note in sorted(measure.voices.get(voice, ()), key=lambda note: note.start_tick):
-                self._sing(note, tick, self._lyric(note, turn, bool(measure.endings)))
+                self._sing(note, tick, self._lyric(note, turn, shared))
             tick += length_ticks
 
     def _begin_bar(self, tick: int, length_ticks: int, meter: Meter, first: bool) -> int:
@@ -62,18 +66,31 @@ class Performance:
             tick += max(0, meter.bar_ticks - into_bar - length_ticks)
         return tick
 
-    def _verses(self, note: WrittenNote) -> tuple[str, ...]:
-        stretch = self._stretches.get(id(note))
-        return stretch.verses if stretch else ()
+    def _bar_after_pickup(
+        self, measures: Sequence[Measure], voice: Voice, visit_counts: Counter[int]
+    ) -> int | None:
+        """Where later verses begin, if the first one's opening words stand before the repeat."""
+        for number, measure in enumerate(measures):
+            for note in measure.voices.get(voice, ()) if visit_counts[number] > 1 else ():
+                if (stretch := self._stretches.get(id(note))) and stretch is self._verse_start:
+                    return None if note is stretch.first else number
+        return None
 
-    def _lyric(self, note: WrittenNote, turn: int, in_ending: bool) -> Element | None:
+    def _verse_count(self, bar: Sequence[WrittenNote]) -> int:
+        """One row of words, such as a pickup or a tag beside a repeat, needs only one turn."""
+        rows = {verse for note in bar for verse in form.verses_of(note)}
+        stretches = (self._stretches[id(note)] for note in bar if form.verses_of(note))
+        return max(len(stretch.verses) for stretch in stretches) if len(rows) > 1 else len(rows)
+
+    def _lyric(self, note: WrittenNote, turn: int, shared: bool) -> Element | None:
+        """In a bar that is not `shared` between verses, a lone row is sung whatever its number."""
         stretch = self._stretches.get(id(note))
         if stretch is None:
             return next(iter(note.lyrics.values())) if len(note.lyrics) == 1 else None
         if stretch is self._verse_start and note is stretch.first:
             self.lyrics.open_section(f"Verse {turn + 1}")
         own = form.verses_of(note)
-        verses = tuple(own) if in_ending and len(own) == 1 else stretch.verses
+        verses = tuple(own) if not shared and len(own) == 1 else stretch.verses
         return note.lyrics.get(verses[min(turn, len(verses) - 1)])
 
     def _sing(self, note: WrittenNote, bar_tick: int, lyric: Element | None) -> None:
@@ -93,6 +110,7 @@ class Performance:
         if self._literal and note.ends_slur:
             self.lyrics.hold(len(self.notes) - 1)
         if lyric is not None:
+            self.sung_texts.update(lyric.findall("text"))
             self.lyrics.read(lyric, len(self.notes) - 1)
 
 

@@ -22,6 +22,7 @@ from songstudio.formats.musicxml.performance import Performance
 from songstudio.formats.notices import counted, left_out, quoted
 from songstudio.formats.symbols import is_chord, timed_chords
 from songstudio.song import Note, Section, Song, SongError, Tempo
+from songstudio.text import heading
 
 _MARKINGS = {"dynamic marking": "dynamics", "fermata": "fermata", "ornament": "ornaments"}
 
@@ -56,6 +57,8 @@ def read(data: bytes, track: str | None) -> Opened:
 
     keys = [key for key, _ in groupby(m.keys[voice[0]] for m in measures if voice[0] in m.keys)]
     parts = [part for part in score.iter("part") if part.get("id") == voice[0]]
+    title = _title(score)
+    notices += _unused_text(score, parts, sung, title)
     lost = {
         "note(s) sounding under the tune": sum(n.notes_under for n in voices[voice])
         + sung.overlapping,
@@ -65,7 +68,7 @@ def read(data: bytes, track: str | None) -> Opened:
     } | {name: sum(1 for p in parts for _ in p.iter(tag)) for name, tag in _MARKINGS.items()}
     song = Song(
         sections,
-        one_line(score.findtext("work/work-title") or score.findtext("movement-title") or ""),
+        title,
         keys[0] if keys else None,
         tuple(sung.meters),
         _tempos(sung.tempos),
@@ -84,6 +87,26 @@ def _ours(
             if sections := outline.restore(described, _tune(sung), sung.lyrics.syllables):
                 return sung, sections
     return None
+
+
+def _title(score: Element) -> str:
+    places = ("work/work-title", "movement-title", "credit[credit-type='title']/credit-words")
+    return next(filter(None, (one_line(score.findtext(place, "")) for place in places)), "")
+
+
+def _unused_text(
+    score: Element, parts: Sequence[Element], sung: Performance, title: str
+) -> Iterator[str]:
+    """Further verses may be printed under the music, and a D.C. may be no more than print."""
+    texts = (text for part in parts for text in part.iterfind(".//lyric/text"))
+    if words := [t.text for t in texts if t.text and t.text.strip() and t not in sung.sung_texts]:
+        yield f"Left out words that are not under the tune's notes: {quoted(words)}."
+    printed = score.findall("credit/credit-words")
+    for direction in (d for part in parts for d in part.iter("direction")):
+        printed += direction.iter("words") if direction.find("sound") is None else ()
+    remarks = (one_line(element.text or "") for element in printed)
+    if unused := [r for r in remarks if r not in ("", title) and heading(r) is None]:
+        yield f"Left out text on the page: {quoted(unused, most=6)}."
 
 
 def _tune(sung: Performance) -> list[Note]:

@@ -29,13 +29,17 @@ def write(song: Song, options: ExportOptions) -> Written:
     score = lead_sheet(song)
     indent(score, " ")
     text = _PROLOGUE + tostring(score, "unicode") + "\n"
-    passing = left_out({"passing tempo change": len(song.tempos) - len(_lasting_tempos(song))})
-    return Written(text.encode(), (*unsung(song, "will not show in other programs"), *passing))
+    return Written(text.encode(), sheet_notices(song, "will not show in other programs"))
 
 
 def write_mxl(song: Song, options: ExportOptions) -> Written:
     data, notices = write(song, options)
     return Written(pack(data), notices)
+
+
+def sheet_notices(song: Song, fate_of_unsung: str) -> tuple[str, ...]:
+    passing = left_out({"passing tempo change": len(song.tempos) - len(_lasting_tempos(song))})
+    return (*unsung(song, fate_of_unsung), *passing)
 
 
 def lead_sheet(song: Song) -> Element:
