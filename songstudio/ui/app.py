@@ -6,14 +6,12 @@ import signal
 import sys
 import traceback
 from pathlib import Path
-from threading import Thread
 from types import TracebackType
 
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from songstudio.song import SongError
-from songstudio.text import parse_line
 from songstudio.ui.widgets import configured
 from songstudio.ui.window import MainWindow
 
@@ -56,7 +54,6 @@ def open_window(
     window.start(path)
 
     def load_the_rest() -> None:
-        Thread(target=parse_line, args=("Lalala",), name="dictionary", daemon=True).start()
         window.transport.player.prepare()
         window.engine.start()
         gc.freeze()  # what is loaded by now lives for good, and would lengthen every collection

@@ -1,4 +1,4 @@
-"""File work on another thread, one job after another, with the outcome on the window's thread."""
+"""Slow work on another thread, one job after another, with the outcome on the window's thread."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,11 +17,13 @@ class Background(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._pool = ThreadPoolExecutor(1, "files")
+        self._pool = ThreadPoolExecutor(1, "background")
         self._closed = False
         self._ended.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
     def run(self, work: Callable[[], T], then: Callable[[T], object] | None = None) -> None:
+        if self._closed:
+            return
         self._pool.submit(work).add_done_callback(lambda future: self._ended.emit(future, then))
 
     def close(self) -> None:

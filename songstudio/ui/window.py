@@ -159,7 +159,13 @@ class MainWindow(QMainWindow):
         self.preferences.save_mix(self.transport.mix)
         self.preferences.flush()
         self.alignment.heatmap.hide()
-        for part in (self.transport, self.engine, self.files, self.recovery):
+        for part in (
+            self.transport,
+            self.engine,
+            self.files,
+            self.recovery,
+            self.lyrics.background,
+        ):
             part.close()
 
     def _melody_options(self, song: Song) -> MelodyOptions:

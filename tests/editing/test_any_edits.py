@@ -5,7 +5,7 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from songstudio.editing import arrange, chords, links, notes, words
+from songstudio.editing import adding, arrange, chords, links, notes, words
 from songstudio.editing.document import HISTORY_STEPS, Document
 from songstudio.editing.sheet import Sheet
 from songstudio.song import Meter, Note, SongError
@@ -44,7 +44,7 @@ def edit_notes(song, random):
             lambda: notes.delete(song, ticks),
             lambda: notes.split(song, [tick]).song,
             lambda: notes.merge(song, ticks).song,
-            lambda: notes.draw(song, Note(tick, abs(by) + 1, 60), random.randrange(4)).song,
+            lambda: adding.draw(song, Note(tick, abs(by) + 1, 60), random.randrange(4)).song,
             lambda: arrange.insert_bar(song, tick),
             lambda: arrange.set_meter(song, Meter(3, 4)),
             lambda: arrange.clear_melody(song),
@@ -92,7 +92,7 @@ def may_refuse(song, random):
         [
             lambda: arrange.remove_bar(song, tick),
             lambda: arrange.transpose(song, 3),
-            lambda: notes.paste(song, song.notes[:5], tick).song,
+            lambda: adding.paste(song, song.notes[:5], tick).song,
             lambda: arrange.delete_lines(song, range(len(song.lines))[:1]),
         ]
     )()

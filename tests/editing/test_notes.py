@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from songstudio.editing import arrange, chords, notes
+from songstudio.editing import adding, arrange, chords, notes
 from songstudio.editing.links import hold_until, move_syllable
 from songstudio.editing.lookup import line_ticks
 from songstudio.song import Chord, Key, Meter, Note, Song, SongError, Tempo
@@ -39,7 +39,7 @@ def test_resizing_never_swallows_a_neighbour():
 def test_a_deleted_notes_syllable_waits_for_the_next_note_drawn():
     song = notes.delete(sung(), {2 * BEAT})
     assert glance(song.lines[0]) == "Pa- per a- long the drain | boats"
-    assert notes.draw(song, Note(2 * BEAT, 4 * BEAT, 62)).song == sung()
+    assert adding.draw(song, Note(2 * BEAT, 4 * BEAT, 62)).song == sung()
 
 
 def test_split_holds_the_syllable_and_merge_undoes_it():
@@ -56,9 +56,9 @@ def test_split_gives_the_new_piece_to_a_leftover_syllable():
 def test_drawn_notes_take_the_syllables_line_after_line():
     song = parse_lyrics("Sail on\nAway")
     for i in range(4):
-        song = notes.draw(song, Note(i * BEAT, BEAT, 60)).song
+        song = adding.draw(song, Note(i * BEAT, BEAT, 60)).song
     assert [glance(line) for line in song.lines] == ["Sail on", "A- way"]
-    assert len(notes.draw(Song(), Note(0, BEAT, 60)).song.lines) == 1
+    assert len(adding.draw(Song(), Note(0, BEAT, 60)).song.lines) == 1
 
 
 def test_quantise_snaps_loose_playing_and_loses_no_note():
@@ -73,11 +73,13 @@ def test_quantise_snaps_loose_playing_and_loses_no_note():
 
 def test_paste_puts_the_words_there_on_the_new_notes():
     song = sung()
-    pasted = notes.paste(song, [replace(n, pitch=70) for n in song.lines[0].notes], LINE_TICKS).song
+    pasted = adding.paste(
+        song, [replace(n, pitch=70) for n in song.lines[0].notes], LINE_TICKS
+    ).song
     assert glance(pasted.lines[1]) == glance(song.lines[1])
     assert {note.pitch for note in pasted.lines[1].notes} == {70}
     with pytest.raises(SongError, match="locked"):
-        notes.paste(arrange.set_locked(song, [1], True), song.lines[0].notes, LINE_TICKS)
+        adding.paste(arrange.set_locked(song, [1], True), song.lines[0].notes, LINE_TICKS)
 
 
 def test_dragging_a_syllable_moves_the_later_ones_along():

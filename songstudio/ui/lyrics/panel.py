@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
 
 from songstudio.editing.words import respelt, spelling
 from songstudio.song import Line, SongError
+from songstudio.text import parse_line
 from songstudio.ui import dialogs
+from songstudio.ui.background import Background
 from songstudio.ui.lyrics.editor import LyricEditor
 from songstudio.ui.session import Session
 from songstudio.ui.transport import Transport
@@ -41,6 +43,9 @@ class LyricPanel(QWidget):
         layout.addWidget(self.editor)
         self.title.textEdited.connect(self._retitle)
         session.changed.connect(self._show_title)
+        self.background = Background(self)
+        session.opened.connect(self._read_ahead)
+        session.selection_changed.connect(self._read_ahead)
 
     def respell(self) -> None:
         if (found := self.editor.word_at_cursor()) is None:
@@ -51,6 +56,12 @@ class LyricPanel(QWidget):
         dialog = WordDialog(self, song.lines[number], index)
         if dialogs.run(dialog) and self._session.song is song:
             self._session.edit("Respell", lambda _: song.with_lines({number: dialog.line}))
+
+    def _read_ahead(self) -> None:
+        """The dictionary loads as words need it, which would hold up a line's first keystroke."""
+        if (number := self._session.line) is not None:
+            text = self._session.song.lines[number].text
+            self.background.run(lambda: parse_line(f"{text} lalala", strict=False))
 
     def _retitle(self, title: str) -> None:
         self._session.edit("Title", lambda song: replace(song, title=title), run=self.title)

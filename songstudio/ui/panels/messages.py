@@ -63,6 +63,7 @@ class StatusBar(QStatusBar):
             self.addPermanentWidget(widget)
         self._timer = QTimer(self, singleShot=True, interval=_HINT_MS)
         self._timer.timeout.connect(self.hint.clear)
+        session.opened.connect(self.hint.clear)
         session.hinted.connect(self._show_hint)
         engine.state_changed.connect(self._show_state)
         composer.job_changed.connect(self._show_state)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from songstudio.editing import arrange, links, notes
+from songstudio.editing import adding, arrange, links, notes
 from songstudio.editing.lookup import bar_start, notes_between, notes_named, syllable_on
 from songstudio.editing.notes import Edited
 from songstudio.song import MAX_TICK, Note, Song, meter_at
@@ -119,7 +119,7 @@ class NoteCommands:
 
     def _put(self, label: str, copied: tuple[Note, ...], tick: int) -> None:
         line = self._session.line
-        if copied and self._session.edit(label, lambda s: notes.paste(s, copied, tick, line)):
+        if copied and self._session.edit(label, lambda s: adding.paste(s, copied, tick, line)):
             self._view.reveal(self.selected)
 
     def _edit(self, label: str, change: Callable[[Song, frozenset[int]], Song | Edited]) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF
 
-from songstudio.editing import notes
+from songstudio.editing import adding, notes
 from songstudio.editing.lookup import notes_between
 from songstudio.editing.notes import Edited
 from songstudio.song import MAX_TICK, Line, Note, Song
@@ -151,7 +151,7 @@ class Draw(NoteGesture):
 
     def apply(self, song: Song, *amounts: int) -> Edited:
         note = Note(self.note.start_tick, amounts[0], self.note.pitch)
-        return notes.draw(song, note, self.session.line)
+        return adding.draw(song, note, self.session.line)
 
 
 class Box(Gesture):

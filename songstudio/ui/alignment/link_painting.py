@@ -1,0 +1,104 @@
+"""Drawing the link view: a row of notes, a row of syllables, and the curves between."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from songstudio.editing.lookup import Placed, syllable_labels
+from songstudio.song import pitch_name
+from songstudio.ui.icons import draw_icon
+from songstudio.ui.session import Session
+from songstudio.ui.theme import colours, faded
+
+if TYPE_CHECKING:
+    from songstudio.ui.alignment.links import LinkView
+
+_NO_LINE = "Select a line to see which note each syllable is sung on."
+_NO_NOTES = "This line has no notes yet. Press Write, or draw some."
+_NO_WORDS = (
+    "These notes have no words. Type or paste some,\nthen choose Words ▸ Fit Words to This Tune."
+)
+
+
+def paint_links(
+    painter: QPainter, view: "LinkView", session: Session, sounding: Placed | None, area: QRect
+) -> None:
+    c, line, places = colours(), view.line, view.places
+    painter.fillRect(view.rect(), c.canvas)
+    if not places.notes:
+        painter.setPen(c.muted)
+        text = _NO_NOTES if line.words else _NO_WORDS if line.notes else _NO_LINE
+        painter.drawText(view.rect(), Qt.AlignmentFlag.AlignCenter, text)
+        return
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    ticks = session.shown_ticks
+    chosen = {i for i, note in enumerate(line.notes) if note.start_tick in ticks}
+    now = sounding.position if sounding and sounding.line == view.number else -1
+    proposal = session.proposal
+    usual = c.locked if line.locked else c.note
+    usual = c.proposed if proposal and view.number in proposal.lines else usual
+    sung = set()
+    for syllable, text, rect in zip(
+        line.syllables, syllable_labels(line), places.syllables, strict=True
+    ):
+        if (link := syllable.link) is None:
+            _chip(
+                painter,
+                rect,
+                text,
+                c.canvas,
+                QPen(c.warning, 1, Qt.PenStyle.DashLine),
+                c.warning,
+            )
+            continue
+        sung |= set(link.notes)
+        painter.setPen(QPen(c.accent if link.pinned else c.muted, 2 if link.pinned else 1.2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for position in link.notes:
+            painter.drawPath(_curve(places.notes[position], rect))
+        fill = c.panel if chosen.isdisjoint(link.notes) else faded(c.selected, 90)
+        edge = QPen(c.playhead, 2) if now in link.notes else QPen(c.bar_line, 1)
+        _chip(painter, rect, text, fill, edge, c.text)
+        painter.fillRect(
+            QRectF(rect.right() - 4, rect.top() + 8, 1.5, rect.height() - 16), c.bar_line
+        )
+        if link.pinned:
+            draw_icon(painter, "pin", QRectF(rect.left() - 2, rect.top() - 12, 14, 14), c.accent)
+    first, last = (places.position(x) for x in (area.left(), area.right()))
+    for position in range(first, last + 1):
+        note, rect = line.notes[position], places.notes[position]
+        fill = c.selected if position in chosen else usual if position in sung else c.wordless
+        edge = QPen(c.playhead, 2) if position == now else QPen(fill.darker(135), 1)
+        _chip(
+            painter,
+            rect,
+            pitch_name(note.pitch, session.shown.key),
+            fill,
+            edge,
+            c.on_note,
+        )
+
+
+def _chip(
+    painter: QPainter, rect: QRectF, text: str, fill: QColor, edge: QPen, ink: QColor
+) -> None:
+    painter.setPen(edge)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+    painter.setPen(ink)
+    text = painter.fontMetrics().elidedText(
+        text, Qt.TextElideMode.ElideRight, int(rect.width()) - 4
+    )
+    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _curve(note: QRectF, syllable: QRectF) -> QPainterPath:
+    top, bottom = (
+        QPointF(note.center().x(), note.bottom()),
+        QPointF(syllable.center().x(), syllable.top()),
+    )
+    middle = (top.y() + bottom.y()) / 2
+    path = QPainterPath(top)
+    path.cubicTo(QPointF(top.x(), middle), QPointF(bottom.x(), middle), bottom)
+    return path
