@@ -8,7 +8,6 @@ import tempfile
 import time
 from collections.abc import Callable
 from itertools import count
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -65,7 +64,7 @@ def baseline_s(song: Song) -> float:
 
 def command_s(text: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "songstudio", "melody", "-", "-o", Path(folder, "a.mid")]
+        command = [sys.executable, "-m", "songstudio", "melody", "-", "-o", f"{folder}/a.mid"]
         return median_s(
             lambda _: subprocess.run(command, input=text.encode(), capture_output=True, check=True),
             3,

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from songstudio.cli import titles
 from songstudio.song import Key, Meter, SongError, Style, VocalRange
 
 _COMMANDS = {
     "melody": "write a melody, with chords, for lyrics",
     "align": "fit given words to a given tune",
     "convert": "turn any readable format into any writable one",
+    "titles": "suggest titles for playlists",
     "doctor": "check the device, the model and the sound, and say how to mend each",
 }
 
@@ -24,7 +26,13 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if arguments and arguments[0] in _COMMANDS:
         name, *rest = arguments
         parser = _Parser(f"songstudio {name}", description=f"{_COMMANDS[name].capitalize()}.")
-        {"melody": _melody, "align": _align, "convert": _convert, "doctor": _engine}[name](parser)
+        {
+            "melody": _melody,
+            "align": _align,
+            "convert": _convert,
+            "titles": titles.add_arguments,
+            "doctor": _engine,
+        }[name](parser)
         return parser.parse_intermixed_args(rest, argparse.Namespace(command=name))
     parser = _Parser(
         "songstudio",

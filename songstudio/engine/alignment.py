@@ -7,22 +7,14 @@ import numpy as np
 from songstudio.engine.attention import Reading, read
 from songstudio.engine.options import Direction, TooFewNotes
 from songstudio.engine.paths import best_path
-from songstudio.engine.prosody import weight
+from songstudio.engine.prosody import LONG, strengths, weight
 from songstudio.model.folder import Model
-from songstudio.model.lyric import Accent, Lyric
+from songstudio.model.lyric import Lyric
 from songstudio.model.phrase import Phrase
 from songstudio.song import Line, Link, Song
 
-_ATTENTION_WEIGHT = 1.0
 _STRESS_WEIGHT = 0.3
 _REST_IN_WORD_COST = 2.0
-_STRENGTH = {
-    Accent.UNSTRESSED: -1,
-    Accent.PRIMARY: 1,
-    Accent.SECONDARY: 0,
-    Accent.WEAK_WORD: -0.6,
-    Accent.STRONG_WORD: 0.4,
-}
 
 
 def align(model: Model, song: Song, lines: Collection[int] | None = None) -> Song:
@@ -38,18 +30,23 @@ def align(model: Model, song: Song, lines: Collection[int] | None = None) -> Son
 
 
 def link_scores(reading: Reading, line: Line, phrase: Phrase) -> tuple[np.ndarray, np.ndarray]:
-    """[syllable, note]: for being sung on a note, and on top of that for starting on it."""
+    """[syllable, note]: for being sung on a note, and on top of that for starting on it.
+
+    The first is the paper's: the last layer's attention. The second is ours, in nats.
+    """
     assert reading.held is not None
     lyric = Lyric.of(line)
     after_rest = np.append(False, phrase.gap[1:] - phrase.length[:-1] >= 6)
-    strength = np.array([_STRENGTH[accent] for accent in lyric.accent])
     opening = (
         -reading.held
         + _STRESS_WEIGHT
-        * np.outer(strength, weight(phrase.grid.feel, phrase.onset, np.append(phrase.gap[1:], 7)))
+        * np.outer(
+            strengths(lyric),
+            weight(phrase.grid.feel, phrase.onset, np.append(phrase.gap[1:], LONG)),
+        )
         - _REST_IN_WORD_COST * np.outer(lyric.inside_word, after_rest)
     )
-    return _ATTENTION_WEIGHT * np.log(reading.weights[-1].mean(0) + 1e-3), opening
+    return reading.weights[-1].mean(0), opening
 
 
 def _around_pins(

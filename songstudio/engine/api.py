@@ -11,10 +11,11 @@ import torch
 from songstudio.engine import alignment, attention, fitting
 from songstudio.engine.chart import Chart
 from songstudio.engine.composer import Composer
+from songstudio.engine.groundwork import Groundwork
 from songstudio.engine.kit import Kit
 from songstudio.engine.options import Direction, Draft, Keep, LineAttention, MelodyOptions
 from songstudio.engine.setting import settle
-from songstudio.model.codec import Voice, phrases
+from songstudio.model.codec import Voice
 from songstudio.model.device import pick_device
 from songstudio.model.location import BUNDLED
 from songstudio.model.phrase import Phrase
@@ -107,18 +108,21 @@ class Engine:
             )
         rng = np.random.default_rng(options.seed)
         song, voice = settle(song, options, set(targets), rng)
+        ground = Groundwork.lay(song, voice, targets, options.keep, rng)
         heard: dict[int, list[Phrase]] = {number: [] for number in targets}
         if lines is not None and options.keep is not Keep.OPENING:
-            for number, phrase in phrases(song, voice).items():
-                if number in heard and song.lines[number].sung:
-                    heard[number].append(phrase)
+            for number in filter(lambda number: song.lines[number].sung, targets):
+                heard[number].append(Phrase.of(song.lines[number], song.meters, voice.semitones))
         while True:
-            composer = Composer(self.kit, song, voice, options, targets, heard, rng)
+            composer = Composer(self.kit, ground, options, heard, rng)
             yield composer
             for number in targets:
+                parent = composer.intents[number].parent
                 # Asked for the whole song, a repeat of a locked line should stay a repeat.
-                if lines is not None or composer.intents[number].parent in (None, *targets):
+                if lines is not None or parent is None or parent in heard:
                     heard[number].append(composer.phrases[number])
+            if ground.afresh:  # then each take may have a form of its own
+                ground = Groundwork.lay(song, voice, targets, options.keep, rng)
 
 
 def _checked(song: Song, lines: Lines) -> list[int]:

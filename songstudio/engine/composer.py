@@ -8,15 +8,14 @@ import numpy as np
 from songstudio.engine import keeping
 from songstudio.engine.chart import Chart
 from songstudio.engine.critic import Critic, alike
-from songstudio.engine.form import plan
+from songstudio.engine.groundwork import Groundwork
 from songstudio.engine.guide import Given, Guide
 from songstudio.engine.habits import HABITS
 from songstudio.engine.kit import Kit
-from songstudio.engine.layout import SIXTEENTH, lay_out
+from songstudio.engine.layout import SIXTEENTH
 from songstudio.engine.options import Keep, MelodyOptions
 from songstudio.engine.stanzas import wording
 from songstudio.engine.writer import LineWriter
-from songstudio.model.codec import Voice, phrases
 from songstudio.model.grid import Grid
 from songstudio.model.lyric import Lyric
 from songstudio.model.melody import Brief
@@ -33,24 +32,18 @@ class Composer:
     def __init__(
         self,
         kit: Kit,
-        song: Song,
-        voice: Voice,
+        ground: Groundwork,
         options: MelodyOptions,
-        targets: Sequence[int],
         heard: Mapping[int, Sequence[Phrase]],
         rng: np.random.Generator,
     ) -> None:
-        self.voice, self.options, self.heard, self.rng = voice, options, heard, rng
-        self.intents = plan(song, rng)
-        has_notes = {number for number, line in enumerate(song.lines) if line.notes}
-        self.afresh = options.keep is Keep.NOTHING and has_notes <= set(targets)
-        bars = {number: intent.bars for number, intent in self.intents.items()}
-        self.song, self.slots = lay_out(song, set(targets), bars, options.keep, self.afresh)
-        self.lines = list(self.song.lines)
-        self.phrases = phrases(self.song, voice)
+        self.options, self.heard, self.rng = options, heard, rng
+        self.song, self.voice, self.afresh = ground.song, ground.voice, ground.afresh
+        self.intents, self.slots = ground.intents, ground.slots
+        self.lines, self.phrases = list(self.song.lines), dict(ground.phrases)
         self.order = sorted({*self.phrases, *self.slots})
-        self.writer = LineWriter(kit, self.song.lines, voice, options.adventure, rng)
-        self.chart = Chart(self.song.chords, voice, kit.harmonizer)
+        self.writer = LineWriter(kit, self.song.lines, self.voice, options.adventure, rng)
+        self.chart = Chart(self.song.chords, self.voice, kit.harmonizer)
         if not self.song.chords:
             self.chart.harmonize_song(self.song)
         if options.chords:
@@ -86,8 +79,7 @@ class Composer:
         lowest, highest = self.options.vocal_range.lowest, self.options.vocal_range.highest
         semitones = self.voice.semitones
         pitches = range(lowest + semitones, highest + semitones + 1)
-        cost = HABITS[self.song.style].foreign_note_cost
-        guide = Guide(brief, earliest, latest, pitches, cost, given)
+        guide = Guide(brief, earliest, latest, pitches, HABITS[self.song.style], given)
         stays = after is not None and after not in self.slots
         critic = Critic(guide, self.phrases[after].pitch[0] if after and stays else None, heard)
         same_words = intent.parent is not None and wording(line) == wording(

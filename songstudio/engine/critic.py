@@ -12,7 +12,6 @@ from songstudio.engine.guide import Guide
 from songstudio.engine.prosody import stress_fits, syllable_weights
 from songstudio.engine.search import Candidate
 from songstudio.model.chords import CHORD_TONES
-from songstudio.model.lyric import Accent
 from songstudio.model.phrase import Echo, Phrase
 
 RULED_OUT = 100.0
@@ -35,8 +34,8 @@ class Critic:
         phrase = candidate.phrase
         return (
             RULED_OUT * any(self._repeats(phrase, take) for take in self.heard)
-            + 1.5 * self.misplaced_stresses(phrase)
-            + self._weak_words(phrase)
+            + self.guide.habits.stress_cost * self.misplaced_stresses(phrase)
+            + self._weak_syllables(phrase)
             + self._form(phrase)
             + self._breath(phrase)
             + self._line(phrase)
@@ -60,15 +59,19 @@ class Critic:
             return phrase.likeness(take) == (1, 1)
         return alike(phrase, take) or alike(take, phrase)
 
-    def _weak_words(self, phrase: Phrase) -> float:
-        """A word like "the" should not have the line's one peak, nor its longest note."""
-        weak = self.guide.brief.lyric.accent[phrase.syllable] == Accent.WEAK_WORD
-        weak[-1] = False  # "you" at the end of a line is no weak word
-        if not weak.any():
-            return 0.0
-        peak = phrase.pitch[weak].max() > phrase.pitch[~weak].max()
-        dwells = phrase.length[weak].max() > 2 * np.median(phrase.length[~weak])
-        return 1.0 * peak + 0.5 * dwells
+    def _weak_syllables(self, phrase: Phrase) -> float:
+        """One like "the" should not outweigh the next word, have the one peak, or be dwelt on."""
+        strength, weights = self.guide.strengths, syllable_weights(phrase)
+        upstaged = (strength[:-1] < 0) & (strength[1:] > 0) & (weights[:-1] > weights[1:])
+        cost = 0.5 * self.guide.habits.stress_cost * np.count_nonzero(upstaged)
+        weak = strength[phrase.syllable] < 0
+        weak[phrase.syllable == phrase.syllable[-1]] = False  # "you" may well end a line
+        if weak.any():
+            cost += 0.8 * (phrase.pitch[weak].max() > phrase.pitch[~weak].max())
+            gap = phrase.gap[1:]
+            if (strong := ~weak[:-1]).any():
+                cost += 0.8 * (gap[weak[:-1]].max() > max(gap[strong].max(), 12))
+        return float(cost)
 
     def _form(self, phrase: Phrase) -> float:
         brief, cost = self.guide.brief, 0.0
@@ -93,14 +96,15 @@ class Critic:
         room = next_start - phrase.onset[-1]
         hurried = room < (2 * _BREATH if self.guide.closes else _BREATH)
         stalls = len(phrase) > 1 and phrase.gap[1:].max() > max(room, bar // 2 + 6)
-        return 1.0 * hurried + 0.5 * stalls + 0.7 * (room > 2 * bar)
+        return 1.0 * hurried + 0.5 * stalls + 0.7 * (room > self.guide.habits.longest_wait * bar)
 
     def _line(self, phrase: Phrase) -> float:
-        """Leaps into the last note or across to a neighbour should be singable."""
+        """It should move, but leap no further than is easy into its end or to its neighbours."""
         joins = [phrase.interval[-1]] if len(phrase) > 1 else []
         if before := self.guide.brief.before:
             joins.append(0.8 * (phrase.pitch[0] - before.pitch[-1]))
         if self.next_pitch is not None:
             joins.append(self.next_pitch - phrase.pitch[-1])
-        drone = len(phrase) > 5 and phrase.pitch.min() == phrase.pitch.max()
+        repeated = np.count_nonzero(phrase.interval[1:] == 0) / max(len(phrase) - 1, 4)
+        drone = 3 * max(0, repeated - self.guide.habits.most_repeated)
         return sum(0.4 * max(0, abs(leap) - 7) for leap in joins) + drone

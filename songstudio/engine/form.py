@@ -15,16 +15,18 @@ from songstudio.model.phrase import Echo
 from songstudio.song import Song, Style
 from songstudio.text import SectionKind, rhyme_letters
 
-_STANZA = 4  # lines
+Echoes = list[tuple[int | None, Echo]]  # for each line, its parent and how it takes after it
+
+_SCHEME_LINES = 4
 # Semitones above the song's centre.
 _HEIGHTS = {
-    SectionKind.VERSE: -2,
+    SectionKind.VERSE: -3,
     SectionKind.PRE_CHORUS: 0,
-    SectionKind.CHORUS: 3,
+    SectionKind.CHORUS: 2,
     SectionKind.BRIDGE: 2,
 }
 # Semitones above the tonic, in major and in minor.
-_OPEN_ENDINGS = {False: (7, 7, 2), True: (7, 7, 2)}
+_OPEN_ENDINGS = {False: (7, 7, 2, 11), True: (7, 7, 2)}
 _VERSE_ENDINGS = {False: (0, 0, 0, 4, 7, 2), True: (0, 0, 0, 3, 7)}
 
 
@@ -62,6 +64,7 @@ class _Planner:
         first_sung: dict[tuple[SectionKind, tuple[str, ...]], int] = {}
         for part in self.parts:
             echoes = self._follow(part, part.model) if part.model else self._invent(part)
+            heights = self._heights(part, echoes)
             usual = statistics.median(self.sizes[n] for n in part.lines)
             for i, (number, (parent, echo)) in enumerate(zip(part.lines, echoes, strict=True)):
                 twin = first_sung.setdefault((part.kind, wording(self.song.lines[number])), number)
@@ -75,7 +78,7 @@ class _Planner:
                     part,
                     parent,
                     echo,
-                    self._height(part) if echo <= Echo.RHYTHM else None,
+                    heights.get(number),
                 )
             closing = part.lines[-1]
             self.intents[closing] = replace(self.intents[closing], ending=self._ending(part))
@@ -84,36 +87,50 @@ class _Planner:
     def _same_words(self, ours: int, theirs: int) -> bool:
         return wording(self.song.lines[ours]) == wording(self.song.lines[theirs])
 
-    def _follow(self, part: Part, model: Part) -> list[tuple[int | None, Echo]]:
+    def _follow(self, part: Part, model: Part) -> Echoes:
         """Line for line, going round again if the model is shorter, and closing as it closes."""
         parents = [model.lines[i % len(model.lines)] for i in range(len(part.lines))]
         if not self._same_words(parents[-1], part.lines[-1]):
             parents[-1] = model.lines[-1]
         return [(parent, Echo.SAME) for parent in parents]
 
-    def _invent(self, part: Part) -> list[tuple[int | None, Echo]]:
-        echoes: list[tuple[int | None, Echo]] = []
-        for start in range(0, len(part.lines), _STANZA):
-            stanza = part.lines[start : start + _STANZA]
-            earlier = part.lines[max(0, start - 2 * _STANZA) : start]
-            echoes += self._answer(stanza, earlier) or self._scheme(stanza)
+    def _invent(self, part: Part) -> Echoes:
+        size = self._stanza_size(part.lines)
+        stanzas = [part.lines[start : start + size] for start in range(0, len(part.lines), size)]
+        echoes: Echoes = []
+        for i, stanza in enumerate(stanzas):
+            # A hymn's lines are all of a length, and its second stanza is its contrast.
+            contrast = self.song.style is Style.HYMN and i == 1
+            earlier = [] if contrast else stanzas[max(0, i - 3) : i]
+            if model := next((x for x in earlier if self._misfit(x, stanza) <= 1), None):
+                echoes += [(parent, Echo.SAME) for parent in model[: len(stanza)]]
+                echoes[-1] = (echoes[-1][0], Echo.VARIED)
+            else:
+                echoes += self._scheme(stanza[:_SCHEME_LINES])
+                echoes += self._scheme(stanza[_SCHEME_LINES:])
         return echoes
 
-    def _answer(
-        self, stanza: Sequence[int], earlier: Sequence[int]
-    ) -> list[tuple[int | None, Echo]] | None:
-        """In a long section, a stanza takes up an earlier one's tune if its lines are as long."""
-        for start in range(0, len(earlier), _STANZA):
-            pairs = list(zip(earlier[start:], stanza, strict=False))
-            misfit = statistics.mean(abs(self.sizes[a] - self.sizes[b]) for a, b in pairs)
-            # A hymn's lines are all of a length, and its second stanza is its contrast.
-            contrast = self.song.style is Style.HYMN and len(earlier) == _STANZA
-            if misfit <= 1 and not contrast:
-                return [*((a, Echo.SAME) for a, _ in pairs[:-1]), (pairs[-1][0], Echo.VARIED)]
-        return None
+    def _stanza_size(self, lines: Sequence[int]) -> int:
+        """Four, unless the lengths of the lines plainly go round at some other period."""
+        misfits = {
+            size: self._misfit(lines[:size], lines[size:]) + 0.7 * (size != _SCHEME_LINES)
+            for size in (_SCHEME_LINES, 3, 5, 6)
+            if 2 * size <= len(lines)
+        }
+        return min(
+            (size for size in misfits if misfits[size] < 1.5),
+            key=misfits.__getitem__,
+            default=_SCHEME_LINES,
+        )
 
-    def _scheme(self, stanza: Sequence[int]) -> list[tuple[int | None, Echo]]:
+    def _misfit(self, ours: Sequence[int], theirs: Sequence[int]) -> float:
+        pairs = list(zip(ours, theirs, strict=False))
+        return sum(abs(self.sizes[a] - self.sizes[b]) for a, b in pairs) / len(pairs)
+
+    def _scheme(self, stanza: Sequence[int]) -> Echoes:
         """Draw a scheme, favouring those that pair lines which rhyme and are of a length."""
+        if not stanza:
+            return []
         rhyme = dict(zip(stanza, rhyme_letters([self.song.lines[n] for n in stanza]), strict=True))
         schemes = [_read_scheme(scheme, stanza) for scheme in self.habits.schemes]
         weights = np.array(list(self.habits.schemes.values()), dtype=float)
@@ -136,9 +153,18 @@ class _Planner:
             bars += 2 if bars < 4 else 4
         return bars
 
-    def _height(self, part: Part) -> int | None:
+    def _heights(self, part: Part, echoes: Echoes) -> dict[int, int]:
+        """For lines with pitches of their own: the part's level, and a climax past halfway."""
+        fresh = [n for n, (_, echo) in zip(part.lines, echoes, strict=True) if echo <= Echo.RHYTHM]
         contrasts = len({other.kind for other in self.parts}) > 1
-        return _HEIGHTS.get(part.kind, 1) if contrasts else None
+        level = _HEIGHTS.get(part.kind, 1) if contrasts else -1
+        heights = {n: level + int(self.rng.integers(-1, 2)) for n in fresh}
+        if len(fresh) > 1:
+            climax = min(
+                fresh[1:], key=lambda n: abs(n - part.lines[0] - 0.55 * min(len(part.lines), 8))
+            )
+            heights[climax] = level + (2 if contrasts else 4)
+        return heights
 
     def _ending(self, part: Part) -> int:
         if part is self.parts[-1]:
@@ -152,9 +178,9 @@ class _Planner:
         return int(self.rng.choice(endings[bool(self.song.key and self.song.key.minor)]))
 
 
-def _read_scheme(scheme: str, stanza: Sequence[int]) -> list[tuple[int | None, Echo]]:
+def _read_scheme(scheme: str, stanza: Sequence[int]) -> Echoes:
     firsts: dict[str, int] = {}
-    echoes: list[tuple[int | None, Echo]] = []
+    echoes: Echoes = []
     for number, mark in zip(stanza, scheme.split(), strict=False):
         parent = firsts.setdefault(mark[0].upper(), number)
         echo = Echo.RHYTHM if mark.islower() else Echo.VARIED if "'" in mark else Echo.SAME

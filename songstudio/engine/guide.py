@@ -9,13 +9,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from songstudio.engine.habits import Habits
 from songstudio.engine.layout import SIXTEENTH
-from songstudio.engine.prosody import stress_order, weight
+from songstudio.engine.prosody import strengths, stress_order, weight
 from songstudio.model.chords import CHORD_TONES, tonic_chord
 from songstudio.model.fields import Ints
-from songstudio.model.lyric import Accent
 from songstudio.model.melody import GAPS, Brief, Last
-from songstudio.model.phrase import PITCHES, Advance
+from songstudio.model.phrase import PITCHES, Advance, Echo, Phrase
 from songstudio.song import Key
 
 Floats = NDArray[np.floating]
@@ -23,7 +23,7 @@ FORBIDDEN = -1e4
 LONGEST_MELISMA = 4  # notes
 
 _GAPS, _PITCHES = np.array(GAPS), np.array(PITCHES)
-_STRESS_COST = 2.0
+_FOLLOW_REWARD = 1.5  # for keeping to the parent's onset or pitch, in a close echo
 _WEAK_DOWNBEAT_COST = 0.7
 _OFF_CHORD_COST = (0.3, 0.5, 1.2, 2.0, 2.0)  # by the weight of the note's place in the bar
 _CLASH_COST = 4.0
@@ -48,12 +48,16 @@ class Guide:
     earliest: int  # for the first onset that is not given
     latest: int  # for the last onset
     pitches: range
-    foreign_note_cost: float
+    habits: Habits
     given: Given = field(default_factory=Given)
 
     @cached_property
     def order(self) -> Ints:
         return stress_order(self.brief.lyric)
+
+    @cached_property
+    def strengths(self) -> Ints:
+        return strengths(self.brief.lyric)
 
     def gaps(self, note: int, last: Last, syllable: Ints, held: Ints) -> Floats:
         grid = self.brief.grid
@@ -67,14 +71,19 @@ class Guide:
         ours = weight(grid.feel, last.onset[:, None] + _GAPS)
         theirs = weight(grid.feel, last.onset[:, None], _GAPS)
         order = (self.order[syllable] * (1 - held))[:, None]
-        scores -= _STRESS_COST * ((order != 0) & (order * (ours - theirs) <= 0))
+        scores -= self.habits.stress_cost * ((order != 0) & (order * (ours - theirs) <= 0))
+        if parent := self._followed:
+            onsets = last.onset[:, None] + _GAPS
+            scores += _FOLLOW_REWARD * (parent.onset[parent.nearest(onsets)] == onsets)
         on_downbeat = (last.onset[:, None] + _GAPS) % grid.bar_steps == 0
-        return scores - _WEAK_DOWNBEAT_COST * (self._unstressed[syllable][:, None] & on_downbeat)
+        return scores - _WEAK_DOWNBEAT_COST * (on_downbeat & (self.strengths[syllable, None] < 0))
 
     def tones(self, last: Last, onset: Ints, syllable: Ints) -> Floats:
         final = (syllable == len(self.brief.lyric) - 1)[:, None]
         leap = np.abs(_PITCHES - last.pitch[:, None])
         scores = self._range - _OCTAVE_COST * ((leap > 12) & (last.pitch > 0)[:, None])
+        if parent := self._followed:
+            scores += _FOLLOW_REWARD * (parent.pitch[parent.nearest(onset), None] == _PITCHES)
         foreign = self._foreign
         chord = self.brief.chord_at(onset, syllable)
         if chord is not None:
@@ -89,7 +98,7 @@ class Guide:
                 beside & ~tones & ~np.roll(altered & self._sharpened, 1, axis=1)
             )
             foreign = foreign & ~tones
-        return scores - self.foreign_note_cost * foreign + final * self._ending
+        return scores - self.habits.foreign_note_cost * foreign + final * self._ending
 
     def advances(self, note: int, onset: Ints, syllable: Ints, run: Ints) -> Floats:
         """`run` counts the notes that the syllable has had, this one included."""
@@ -115,6 +124,10 @@ class Guide:
         """The pitch classes of the tonic chord."""
         return CHORD_TONES[tonic_chord(self.key.minor)]
 
+    @cached_property
+    def _followed(self) -> Phrase | None:
+        return self.brief.parent if self.brief.setting["echo"] >= Echo.CLOSE else None
+
     def _notes_left(self, note: int, syllable: Ints) -> Ints:
         holds = self.given.advance[note:].count(Advance.HOLD)
         return len(self.brief.lyric) - 1 - syllable + holds
@@ -125,10 +138,6 @@ class Guide:
         placed = len(self.given.onset)
         notes = len(self.brief.lyric) + self.given.advance.count(Advance.HOLD) - placed - 1
         return max(1, min(SIXTEENTH, (self.latest - self.earliest) // max(notes, 1)))
-
-    @cached_property
-    def _unstressed(self) -> NDArray[np.bool_]:
-        return np.isin(self.brief.lyric.accent, (Accent.UNSTRESSED, Accent.WEAK_WORD))
 
     @cached_property
     def _range(self) -> Floats:

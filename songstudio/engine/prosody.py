@@ -26,6 +26,11 @@ def _reach_table(feel: Feel) -> Ints:
 
 _REACH = {feel: _reach_table(feel) for feel in Feel}
 LONG = _HALF_BEAT + 1
+_STRENGTHS = [
+    (accent in (Accent.PRIMARY, Accent.STRONG_WORD))
+    - (accent in (Accent.UNSTRESSED, Accent.WEAK_WORD))
+    for accent in Accent
+]
 
 
 def weight(feel: Feel, onset: Ints, gap: Ints | int = LONG) -> Ints:
@@ -46,6 +51,11 @@ def stress_order(lyric: Lyric) -> Ints:
     level = np.select([lyric.accent == Accent.PRIMARY, lyric.accent == Accent.UNSTRESSED], [1, -1])
     rise = np.append(0, level[1:] - level[:-1])
     return np.where(lyric.inside_word & (np.abs(rise) == 2), rise // 2, 0)
+
+
+def strengths(lyric: Lyric) -> Ints:
+    """For each syllable: 1 if it is stressed in speech, -1 if it is not, and 0 if it could be."""
+    return np.take(_STRENGTHS, lyric.accent)
 
 
 def stress_fits(order: Ints, weights: Ints) -> NDArray[np.bool_]:

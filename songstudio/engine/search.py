@@ -42,6 +42,7 @@ class Search:
             memory.network.note_heads,
             memory.source(self.number),
         )
+        rhythm_heat = self.heat * guide.habits.rhythm_heat
         last = brief.start(memory.candidates)
         syllable, held, run, sizes = np.zeros((4, memory.candidates), dtype=np.int64)
         notes: list[tuple[Ints, Ints, Ints, Floats]] = []
@@ -53,20 +54,20 @@ class Search:
             state = network.melody_decoder(inputs, source, cache=memory.cache)[0][:, 0]
 
             gap_odds = _log_odds(heads.gap_logits(state, steps))
-            gap = self._draw(gap_odds, guide.gaps(note, last, syllable, held))
+            gap = self._draw(gap_odds / rhythm_heat + guide.gaps(note, last, syllable, held))
             onset = _fixed(last.onset + gap, given.onset, note)
 
             placed = memory.tensor(brief.placed_rows(last, onset, syllable))
             logits, state = heads.pitch_logits(state, steps, placed)
             pitch_odds = _log_odds(logits)
-            tone = self._draw(pitch_odds, guide.tones(last, onset, syllable))
+            tone = self._draw(pitch_odds / self.heat + guide.tones(last, onset, syllable))
             pitch = _fixed(PITCHES.start + tone, given.pitch, note)
 
             pitched = memory.tensor(brief.pitched_rows(last, pitch))
             advance_logits, *lengths = heads.ending_logits(state, pitched)
             run = run * held + 1
             rules = guide.advances(note, onset, syllable, run)
-            advance = _fixed(self._draw(_log_odds(advance_logits), rules, 1.0), given.advance, note)
+            advance = _fixed(self._draw(_log_odds(advance_logits) + rules), given.advance, note)
 
             surprise = -gap_odds[self._rows, gap] - pitch_odds[self._rows, tone]
             notes.append((onset, pitch, syllable, surprise))
@@ -92,11 +93,9 @@ class Search:
     def discard(self) -> None:
         self.memory.cache.length = self._start
 
-    def _draw(self, odds: Floats, steering: Floats, heat: float | None = None) -> Ints:
-        scores = odds / (heat or self.heat) + steering
-        if heat is None:
-            scores[scores < scores.max(1, keepdims=True) - _UNLIKELY] = -np.inf
-        chances = np.exp(scores - scores.max(1, keepdims=True)).cumsum(1)
+    def _draw(self, scores: Floats) -> Ints:
+        scores -= scores.max(1, keepdims=True)
+        chances = (np.exp(scores.clip(min=-_UNLIKELY)) * (scores > -_UNLIKELY)).cumsum(1)
         return (chances > self.rng.random((len(chances), 1)) * chances[:, -1:]).argmax(1)
 
     def _lengths(self, onset: Ints, syllable: Ints, rest_odds: Floats, tail_odds: Floats) -> Ints:

@@ -113,7 +113,7 @@ def test_a_failure_is_one_line_and_changes_nothing(folder, capsys, command, caus
 
 def test_convert_renders_sound_without_loading_torch():
     run("melody verse.txt -o a.song --seed 1")
-    script = "import sys; from songstudio.cli import main; assert not main(sys.argv[1:]); assert 'torch' not in sys.modules"
+    script = "import sys, songstudio.cli as c; sys.exit(c.main() or 'torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", script, "convert", "a.song", "a.wav"], check=True)
     with wave.open("a.wav") as sound:
         assert sound.getnframes() > 10 * sound.getframerate()

@@ -81,7 +81,14 @@ def test_the_chords_suit_the_tune(songs):
 def test_sections_are_found_without_headings(gap):
     song = parse_lyrics(gap.join([VERSE, CHORUS, SECOND_VERSE, CHORUS, BRIDGE, CHORUS]))
     parts = find_parts(song)
-    assert [part.kind.name for part in parts] == ["VERSE", "CHORUS", "VERSE", "CHORUS", "BRIDGE", "CHORUS"]
+    assert [part.kind.name for part in parts] == [
+        "VERSE",
+        "CHORUS",
+        "VERSE",
+        "CHORUS",
+        "BRIDGE",
+        "CHORUS",
+    ]
     assert [part.model for part in parts] == [None, None, parts[0], parts[1], None, parts[1]]
 
 
