@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from songstudio.formats import read_bytes, write
-from songstudio.song import Key, Meter, SongError, Tempo
+from songstudio.song import Chord, Key, Meter, SongError, Tempo
 from tests.formats.making import exported, lantern_song, reopened, shown
 
 SHEETS = {
@@ -196,3 +196,11 @@ def test_lrc_stamps_on_words_do_not_repeat_the_line():
 
 def test_one_time_in_a_lyric_does_not_make_it_lrc():
     assert opened("Verse 1\nOut we go\n[1:20] home").song.sections[0].name == "Verse 1"
+
+
+def test_chordpro_export_restates_a_chord_only_on_a_new_line():
+    song = replace(lantern_song(), chords=tuple(Chord(tick, "G") for tick in (0, 1920, 5760)))
+    assert shown(reopened(song, ".cho"))[:2] == [
+        "[G]A lan-tern on the wa-ter,",
+        "[G]don’t let it drift a-way",
+    ]

@@ -48,6 +48,7 @@ def _lines(song: Song) -> Iterator[str]:
         if syllable.link
     ]
     chords: defaultdict[int, defaultdict[int, str]] = defaultdict(lambda: defaultdict(str))
+    latest = None
     for chord in song.chords if sung else ():
         i = bisect_left(sung, (chord.start_tick,))
         tick, number, offset = sung[min(i, len(sung) - 1)]
@@ -60,7 +61,9 @@ def _lines(song: Song) -> Iterator[str]:
                 and chord.start_tick < song.lines[earlier_number].notes[-1].end_tick
             ):
                 number, offset = earlier_number, len(song.lines[earlier_number].text)
-        chords[number][offset] += f"[{chord.symbol}]"
+        if (number, chord.symbol) != latest:  # within a line, a chord stands until it changes
+            chords[number][offset] += f"[{chord.symbol}]"
+        latest = number, chord.symbol
     for number, line in enumerate(song.lines):
         yield _with_chords(line, chords[number])
 
