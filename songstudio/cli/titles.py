@@ -1,0 +1,83 @@
+"""`songstudio titles`"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from songstudio.song.errors import SongError, require_range
+
+if TYPE_CHECKING:
+    from songstudio.playlists.reading import Found
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar="PATH", help="playlists, libraries or folders; - for a list")
+    add("-n", dest="count", type=int, default=5, metavar="N", help="titles for each (default: 5)")
+    add("-o", "--out", type=Path, help="a .csv or .json file; default: print them")
+    add("--copies", type=Path, metavar="FOLDER", help="write retitled M3U8 copies here")
+    add("--model", default="bundled", metavar="FOLDER", help="a title model, or bundled (default)")
+
+
+def run(args: Namespace) -> int:
+    """Fails if any input could not be read, after titling the rest."""
+    # Imported here because every command's start-up imports `add_arguments`.
+    from songstudio.cli.files import tell
+    from songstudio.formats import titles as exports
+    from songstudio.formats.escaping import one_line
+    from songstudio.playlists import Playlist, Problem
+    from songstudio.playlists.titled import MOST_TITLES
+
+    require_range("-n", args.count, 1, MOST_TITLES)
+    if args.out:
+        exports.check_table(args.out, args.inputs)
+    playlists, unread = [], []
+    for found in _read(args.inputs):
+        if isinstance(found, Playlist):
+            playlists.append(found)
+        elif isinstance(found, Problem):
+            tell(str(found))
+            unread.append(found.source)
+    if not playlists:
+        if not unread:
+            raise SongError("There are no playlists in these files. Export them again.")
+        return 1
+
+    from songstudio.engine.titles.titler import Titler
+
+    titler = Titler(None if args.model == "bundled" else Path(args.model))
+    results = list(titler.title(playlists, args.count))
+    if args.out:
+        exports.write_table(results, args.out, unread)
+    if args.copies:
+        exports.write_copies(results, args.copies)
+    for result in results:
+        playlist = result.playlist
+        if not args.out:
+            numbered = (f"  {n}. {one_line(title)}" for n, title in enumerate(result.titles, 1))
+            heading = one_line(f"{playlist.name} ({playlist.source})")
+            _print("\n".join([heading, *numbered, f"  {one_line(result.why)}", ""]))
+        elif not result.suggestions:
+            tell(f"{playlist.source}: {playlist.name}: {result.why}")
+    return int(bool(unread))
+
+
+def _print(text: str) -> None:
+    """A console may lack the letters of an artist's name."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding))
+
+
+def _read(inputs: list[str]) -> Iterator["Found"]:
+    from songstudio.cli.files import STANDARD_INPUT
+    from songstudio.playlists import Problem, read_bytes, read_paths
+    from songstudio.playlists.reading import MAX_FILE_BYTES
+
+    if STANDARD_INPUT in inputs:
+        try:
+            yield from read_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input")
+        except SongError as error:
+            yield Problem("standard input", str(error))
+    yield from read_paths(Path(name) for name in inputs if name != STANDARD_INPUT)

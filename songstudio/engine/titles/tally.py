@@ -1,0 +1,66 @@
+"""Which genres hold for a playlist, and which of them tell a listener the most."""
+
+from collections.abc import Mapping
+
+from songstudio.model.titles import words as w
+from songstudio.model.titles.atlas import Atlas
+
+_SHARE = 0.37  # a third, with room for other readings of an artist's tags
+_BROAD_SHARE = 0.6
+_NEARLY_ALL = 0.75
+_RAREST = 4.0  # past this, a genre is no more telling for being rarer
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.tracks = 0
+        self._held: dict[int, int] = {}
+        self._leading: dict[int, float] = {}
+        self._voices: dict[int, int] = {}
+
+    def add(self, genres: Mapping[int, float], tracks: int) -> None:
+        """`genres` hold for some tracks of one artist, each with how surely it is a main one."""
+        self.tracks += tracks
+        held, leading, voices = self._held, self._leading, self._voices
+        for genre, lead in genres.items():
+            held[genre] = held.get(genre, 0) + tracks
+            leading[genre] = leading.get(genre, 0) + tracks * lead
+            voices[genre] = voices.get(genre, 0) + 1
+
+    def ranked(self, atlas: Atlas) -> tuple[dict[int, float], dict[str, int]]:
+        """The shares of the genres that hold, the most telling first; and the slots' genres."""
+        shares, scores = {}, {}
+        for genre, count in self._held.items():
+            share = count / self.tracks
+            # One artist of two or three does not set the genre of the others.
+            if share >= _SHARE and (self._voices[genre] > 1 or share > 0.5):
+                strength = 0.4 * share + 0.6 * self._leading[genre] / self.tracks
+                shares[genre] = share
+                scores[genre] = strength * share**0.3 * min(atlas.rarity[genre], _RAREST) ** 0.7
+        order = sorted(scores, key=lambda genre: (-scores[genre], genre))
+        if not order:
+            return {}, {}
+        kinds, keys = atlas.genres.kinds, atlas.genres.keys
+        # "Indie" is better called indie rock where nearly all of it is.
+        top = order[0]
+        finer = (
+            g
+            for g in order[1:]
+            if keys[g].startswith(f"{keys[top]} ") and top in kinds[g]
+            if shares[g] >= _NEARLY_ALL * shares[top] and keys[top] in ("indie", "alternative")
+        )
+        first = next(finer, top)
+        slots = {w.GENRE: first}
+        # A second genre must add something, and reads best if it repeats no word of the first.
+        others = {
+            g: scores[g] * (1 if set(keys[g].split()).isdisjoint(keys[first].split()) else 0.7)
+            for g in order
+            if g not in kinds[first] and first not in kinds[g]
+            if not keys[first].startswith(f"{keys[g]} ")
+        }
+        if others:
+            slots[w.SECOND_GENRE] = max(others, key=others.__getitem__)
+        parents = [g for g in order if g in kinds[first] and not keys[first].startswith(keys[g])]
+        if broad := [g for g in parents if shares[g] >= _BROAD_SHARE]:
+            slots[w.BROAD_GENRE] = broad[0]
+        return {genre: shares[genre] for genre in order}, slots

@@ -1,0 +1,1 @@
+"""The playlist title model: what is known of artists, and the network that writes titles."""

@@ -1,0 +1,49 @@
+"""What the model has learnt of artists: a vector for each, from which its genres can be read.
+
+The vectors are the codes of an autoencoder over the artists' tags. Needs no torch.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from songstudio.model.titles.genres import Genres
+from songstudio.model.titles.names import fingerprint
+
+CODE_SCALE = 127  # codes are stored as bytes
+NO_ROW = 0
+TABLES = ("artists", "rows", "codes", "hidden", "hidden_bias", "heads", "heads_bias", "rarity")
+
+
+class Atlas:
+    """Row 0 of `vectors` is empty, the next are the genres', and the rest are artists'."""
+
+    def __init__(self, genres: Sequence[str], tables: Mapping[str, np.ndarray]) -> None:
+        self.genres = Genres(genres)
+        self.tables = {name: tables[name] for name in TABLES}
+        self.vectors = tables["codes"].astype(np.float32) / CODE_SCALE
+        self.rarity: list[float] = tables["rarity"].tolist()  # -log of a genre's share of artists
+        self.rows = dict(zip(tables["artists"].tolist(), tables["rows"].tolist(), strict=True))
+        self._hidden, self._hidden_bias, heads, bias = (
+            tables[name].astype(np.float32)
+            for name in ("hidden", "hidden_bias", "heads", "heads_bias")
+        )
+        self._holds, self._leads = heads.reshape(2, len(genres), len(self._hidden))
+        self._holds_bias, self._leads_bias = bias.reshape(2, len(genres))
+        self._read: dict[int, dict[int, float]] = {NO_ROW: {}}
+
+    def row(self, key: str) -> int:
+        return self.rows.get(fingerprint(key), NO_ROW)
+
+    @staticmethod
+    def genre_row(genre: int) -> int:
+        return 1 + genre
+
+    def genres_of(self, row: int) -> Mapping[int, float]:
+        """Each genre that holds for an artist, with how much it is their main one, from 0 to 1."""
+        if row not in self._read:
+            hidden = np.maximum(self._hidden @ self.vectors[row] + self._hidden_bias, 0)
+            (held,) = (self._holds @ hidden + self._holds_bias > 0).nonzero()
+            leading = 0.5 + 0.5 * np.tanh((self._leads[held] @ hidden + self._leads_bias[held]) / 2)
+            self._read[row] = dict(zip(held.tolist(), leading.tolist(), strict=True))
+        return self._read[row]

@@ -1,0 +1,140 @@
+"""The Transformer of Kim et al. (2023), from a set of artists to a title.
+
+The encoder has no positions, so the order of a playlist changes nothing. Shapes: B playlists,
+S members of each, K titles for each, T tokens, D the width.
+"""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+NO_ID = 0  # the paper's <UNK>
+NO_ROLE = 0  # padding
+ROLES = 32  # kinds of member
+_HIDDEN = -1e9
+
+Keys = tuple[Tensor, Tensor]  # keys and values, each (batch, heads, length, D / heads)
+
+
+@dataclass(frozen=True)
+class Sizes:
+    width: int = 128
+    feed_forward: int = 256
+    heads: int = 8
+    encoder_layers: int = 3
+    decoder_layers: int = 3
+    members: int = 30  # the most artists or tracks that are read
+    title_tokens: int = 16
+    dropout: float = 0.0
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Encoded playlists, as each layer of the decoder reads them."""
+
+    keys: list[Keys]
+    padding: Tensor  # (B, 1, 1, S), added to attention scores
+    # While writing, titles that have ended are dropped: which of the (B, K) are still there.
+    alive: Tensor | None = None
+
+
+class Attention(nn.Module):
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__()
+        self.heads = sizes.heads
+        self.query = nn.Linear(sizes.width, sizes.width, bias=False)
+        self.key_value = nn.Linear(sizes.width, 2 * sizes.width, bias=False)
+        self.out = nn.Linear(sizes.width, sizes.width, bias=False)
+
+    def keys(self, x: Tensor) -> Keys:
+        key, value = self.key_value(x).unflatten(-1, (2, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        return key.contiguous(), value.contiguous()
+
+    def forward(self, x: Tensor, keys: Keys, bias: Tensor | None) -> Tensor:
+        return self.out(self.mix(self.query(x), keys, bias))
+
+    def mix(self, queries: Tensor, keys: Keys, bias: Tensor | None) -> Tensor:
+        key, value = keys
+        query = queries.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        # At these lengths plain products are faster on a CPU than the fused kernel.
+        scores = query @ key.mT * query.shape[-1] ** -0.5
+        weights = (scores if bias is None else scores + bias).softmax(-1)
+        return (weights @ value).transpose(1, 2).flatten(2)
+
+
+class Layer(nn.Module):
+    def __init__(self, sizes: Sizes, reads_memory: bool) -> None:
+        super().__init__()
+        self.norms = nn.ModuleList(nn.LayerNorm(sizes.width) for _ in range(2 + reads_memory))
+        self.own = Attention(sizes)
+        if reads_memory:
+            self.cross = Attention(sizes)
+        self.up = nn.Linear(sizes.width, sizes.feed_forward)
+        self.down = nn.Linear(sizes.feed_forward, sizes.width)
+        self.drop = nn.Dropout(sizes.dropout)
+
+    def attend(self, x: Tensor, bias: Tensor | None, past: Keys | None) -> tuple[Tensor, Keys]:
+        normed = self.norms[0](x)
+        key, value = self.own.keys(normed)
+        if past:
+            key, value = torch.cat([past[0], key], 2), torch.cat([past[1], value], 2)
+        return x + self.drop(self.own(normed, (key, value), bias)), (key, value)
+
+    def read(self, x: Tensor, keys: Keys, memory: Memory) -> Tensor:
+        """All the titles of a playlist share its keys: (B * K, T, D) is read as (B, K * T, D)."""
+        queries, alive = self.cross.query(self.norms[2](x)), memory.alive
+        if alive is not None:
+            queries = x.new_zeros(*alive.shape, *x.shape[1:]).index_put_((alive,), queries)
+        grouped = queries.view(len(memory.padding), -1, x.shape[-1])
+        mixed = self.cross.mix(grouped, keys, memory.padding).view(queries.shape)
+        return x + self.drop(self.cross.out(mixed if alive is None else mixed[alive]))
+
+    def think(self, x: Tensor) -> Tensor:
+        return x + self.drop(self.down(F.relu(self.up(self.norms[1](x)))))
+
+
+class TitleNetwork(nn.Module):
+    def __init__(self, sizes: Sizes, ids: int, words: int, vector_width: int) -> None:
+        """The paper's models read IDs alone: their `vector_width` is 0."""
+        super().__init__()
+        self.sizes = sizes
+        self.ids = nn.Embedding(ids, sizes.width)
+        self.roles = nn.Embedding(ROLES, sizes.width)
+        self.vectors = nn.Linear(vector_width, sizes.width, bias=False) if vector_width else None
+        self.words = nn.Embedding(words, sizes.width)
+        self.positions = nn.Embedding(sizes.title_tokens + 1, sizes.width)
+        self.encoder = [Layer(sizes, False) for _ in range(sizes.encoder_layers)]
+        self.decoder = [Layer(sizes, True) for _ in range(sizes.decoder_layers)]
+        self.layers = nn.ModuleList([*self.encoder, *self.decoder])
+        self.encoder_norm, self.decoder_norm = nn.LayerNorm(sizes.width), nn.LayerNorm(sizes.width)
+        self.head = nn.Linear(sizes.width, words)
+        for table in (self.roles, self.words, self.positions):
+            nn.init.normal_(table.weight, std=0.3)
+        nn.init.normal_(self.ids.weight, std=0.03)  # a rare ID must not drown out its vector
+
+    def encode(self, ids: Tensor, roles: Tensor, vectors: Tensor | None) -> Memory:
+        """`ids` and `roles` are (B, S), `vectors` (B, S, vector width)."""
+        x = self.ids(ids) + self.roles(roles)
+        if self.vectors is not None:
+            x = x + self.vectors(vectors)
+        padding = (roles == NO_ROLE)[:, None, None] * _HIDDEN
+        for layer in self.encoder:
+            x = layer.think(layer.attend(x, padding, None)[0])
+        x = self.encoder_norm(x)
+        return Memory([layer.cross.keys(x) for layer in self.decoder], padding)
+
+    def decode(
+        self, tokens: Tensor, memory: Memory, past: list[Keys] | None = None
+    ) -> tuple[Tensor, list[Keys]]:
+        """States (B * K, T, D) for `head`, and the `past` for the next single token."""
+        start, length = past[0][0].shape[2] if past else 0, tokens.shape[1]
+        x = self.words(tokens) + self.positions.weight[start : start + length]
+        future = None if past else x.new_full((length, length), _HIDDEN).triu(1)
+        present = []
+        for depth, layer in enumerate(self.decoder):
+            x, keys = layer.attend(x, future, past[depth] if past else None)
+            x = layer.think(layer.read(x, memory.keys[depth], memory))
+            present.append(keys)
+        return self.decoder_norm(x), present
