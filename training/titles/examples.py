@@ -1,0 +1,74 @@
+"""Playlists with their titles, ready for any of the three systems."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from songstudio.engine.titles.facts import Facts
+from songstudio.engine.titles.members import WHOLE, members
+from songstudio.model.titles import words as w
+from songstudio.model.titles.atlas import NO_ROW
+from songstudio.model.titles.folder import Member
+from songstudio.model.titles.names import fingerprint, name_key
+from songstudio.model.titles.network import NO_ID
+from songstudio.playlists import Track
+from training.titles.phrasebook import Title
+
+TRACK_ID, ARTIST_ID, OURS = SYSTEMS = ("track", "artist", "ours")
+_LEFTOVERS = re.compile(
+    r"\b(?:vol(?:ume|umen)?|dis[ck]|cd|part|pt|no)\b\.?\s*(?:\d+\w?|[ivx]+|one|two|three|four)\b"
+    r"|\bcd\d|[(\[].*?[)\]]|#\d+|(?<![\w'])\d+(?![\w'])|\b(?:various artists|va|ep)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    tracks: tuple[Track, ...]
+    titles: list[Title]
+    facts: Facts | None = None  # the paper's sets have IDs and no names, so no facts
+
+
+def without_leftovers(title: str) -> str:
+    """An album's title without "Vol. 4", "Disc 2" and the like."""
+    return _LEFTOVERS.sub(" ", title.replace("_", " ")).strip(" ,:&-")
+
+
+def slotted(title: str, facts: Facts) -> list[str]:
+    """A person's title, with slots where it names the playlist's facts."""
+    text = " ".join(w.tokens(title.lower()))
+    for slot, value in sorted(facts.slots.items(), key=lambda item: -len(item[1])):
+        if phrase := " ".join(w.tokens(value.lower())):
+            text = f" {text} ".replace(f" {phrase} ", f" {slot} ", 1)
+    return text.split()
+
+
+def keys(system: str, tracks: Iterable[Track]) -> list[str]:
+    """What a system has IDs for, once for each track that it is on."""
+    if system == TRACK_ID:
+        return [f"{name_key(' '.join(t.credits))}/{name_key(t.name)}" for t in tracks if t.name]
+    return [name_key(credit) for track in tracks for credit in track.credits]
+
+
+def id_table(system: str, examples: Collection[Example], most: int | None) -> dict[int, int]:
+    """IDs come from the training part alone, so whatever is newer is unknown."""
+    uses = Counter(key for e in examples for key in dict.fromkeys(keys(system, e.tracks)))
+    return {fingerprint(key): n for n, (key, _) in enumerate(uses.most_common(most), 1)}
+
+
+def encoder_input(system: str, example: Example, ids: Mapping[int, int], most: int) -> list[Member]:
+    if system == OURS:
+        assert example.facts
+        return members(example.facts, ids, most)
+    counts = Counter(map(fingerprint, keys(system, example.tracks)))
+    chosen = sorted(counts, key=lambda key: (-counts[key], key))[:most]
+    return [(ids.get(key, NO_ID), WHOLE, NO_ROW) for key in chosen] or [(NO_ID, WHOLE, NO_ROW)]
+
+
+def targets(system: str, example: Example) -> list[Title]:
+    """The paper's models have no styles and no slots: they write every word themselves."""
+    if system == OURS or not example.facts:
+        return example.titles
+    slots = example.facts.slots
+    return [(w.FREE, w.tokens(w.spelt_out(words, slots).lower())) for _, words in example.titles]
