@@ -1,4 +1,7 @@
-"""From many draws to a few titles that differ from each other and from the library's others."""
+"""From many draws to a few titles that differ from each other and from the library's others.
+
+The weights here were tuned on the `valid` part of the listeners' playlists.
+"""
 
 import re
 from collections import Counter
@@ -11,17 +14,32 @@ from songstudio.model.titles import words as w
 from songstudio.playlists.titled import Suggestion
 
 _SMALL = {*("a", "an", "and", "the", "of", "in", "on", "for", "to", "with", "by", "at"), *",:"}
-# How much it tells a listener to have each of these in a title. Tuned on the `valid` playlists.
-_TELLING = {w.GENRE: 1.0, w.SOLO: 1.8, w.LEAD: 1.2, w.BROAD_GENRE: 0.7}
+# How much it tells a listener to have each of these in a title.
+_TELLING = {w.GENRE: 1.0, w.SOLO: 1.8, w.LEAD: 1.4, w.BROAD_GENRE: 0.9}
 _DATED, _THEMED = 1.2, 1.5
 _SPLIT = 0.5  # for naming two genres where neither is clearly ahead
-_SONGS = 0.9  # "indie songs" is how listeners themselves put it
-_WORD_COST = 0.2
-_CLEAR_SHARE = 0.55  # a genre with less is better named together with the next
+_WORD_COST = 0.25
+# Listeners call a playlist "indie" or "indie songs", and seldom "indie essentials".
+_USAGE = {
+    **{"songs": 0.35, "some": 0.2, "music": 0.15, "tunes": 0.15, "favorites": 0.1},
+    **dict.fromkeys(("essentials", "playlist", "repeat", "mostly", "keep", "good", "great"), -0.5),
+}
+# Always on offer, whether or not they happen to be drawn.
+_PLAINEST = (
+    (w.PLAIN, (w.GENRE,)),
+    (w.PLAIN, (w.GENRE, "songs")),
+    (w.PLAIN, (w.GENRE, "and", w.SECOND_GENRE)),
+    (w.PLAIN, (w.DECADE, w.GENRE)),
+    (w.ARTISTS, (w.SOLO,)),
+)
+_USUAL_LOG_CHANCE = -3.0
+_CLEAR_SHARE = 0.7
 _CLUMSY = re.compile(r"music (?:songs|tunes)|music and .* (?:music|songs)", re.IGNORECASE)
 _LONGEST = 60
 # What it costs a title to be of the same style as one already chosen.
 _SAME_STYLE = {w.PLAIN: 5.5, w.SCENE: 3.5, w.IMAGE: 3.5, w.ARTISTS: 4.5}
+_APART = 30  # playlists, about a screenful
+_MOST_REPEATS = 0.2
 
 
 class Candidate(NamedTuple):
@@ -30,22 +48,39 @@ class Candidate(NamedTuple):
     wording: frozenset[str]  # what would make another title seem the same: its words and shape
     specific: bool
     score: float
+    clear: bool  # the playlist is plainly of one genre or one artist
 
 
 class Library:
     """The titles offered so far, without regard to case."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
-        self.tops = {title.casefold() for title in taken}
-        self.offered = Counter(self.tops)
+        self._last_top: dict[str, int] = {}
+        self._size = 0
+        self.offered: Counter[str] = Counter()
+        for title in taken:
+            self.add([title])
 
-    def add(self, suggestions: Sequence[Suggestion]) -> None:
-        self.tops.update(top.text.casefold() for top in suggestions[:1])
-        self.offered.update(suggestion.text.casefold() for suggestion in suggestions)
+    def add(self, titles: Sequence[str]) -> None:
+        if titles:
+            self._last_top[titles[0].casefold()] = self._size
+            self._size += 1
+            self.offered.update(title.casefold() for title in titles)
+
+    def cost_as_top(self, key: str, clear: bool) -> float:
+        """A large library has more jazz playlists than there are plain ways to say "jazz".
+
+        So a few clear cases, far apart, share a title before one is contrived for them.
+        """
+        if key not in self._last_top:
+            return 0.0
+        spare = self._size - len(self._last_top) < _MOST_REPEATS * self._size
+        return 0.2 if clear and spare and self._size - self._last_top[key] >= _APART else 5.0
 
 
 def candidates(draws: Iterable[Draw], facts: Facts) -> list[Candidate]:
-    split = bool(facts.genres) and facts.genres[facts.genre_slots[w.GENRE]] < _CLEAR_SHARE
+    share = facts.genres[facts.genre_slots[w.GENRE]] if facts.genres else 0.0
+    clear = share >= _CLEAR_SHARE or w.SOLO in facts.slots
     found = []
     for style, words, log_chance in set(draws):
         text = w.spelt_out(words, facts.slots)
@@ -57,13 +92,21 @@ def candidates(draws: Iterable[Draw], facts: Facts) -> list[Candidate]:
         if words[0] not in w.NAMES:  # a name keeps its own case
             text = text[:1].upper() + text[1:]
         specific = any(word in w.SLOTS and word != w.TRACK for word in words)
-        score = 0.1 * log_chance - _WORD_COST * len(words)
-        score += max(_TELLING.get(word, 0) for word in words)
-        score += _DATED if w.DECADE in words else _SONGS * ("songs" in words)
-        score += _SPLIT * (split and w.SECOND_GENRE in words) + _THEMED * (style == facts.theme)
+        score = 0.05 * log_chance + sum(_USAGE.get(word, 0) - _WORD_COST for word in words)
+        score += max(_TELLING.get(word, 0) for word in words) + _DATED * (w.DECADE in words)
+        score += _SPLIT * (not clear and w.SECOND_GENRE in words) + _THEMED * (style == facts.theme)
         shape = {f"{style} {words[0] in w.SLOTS}"} if style == w.SCENE else {w.TRACK} & {*words}
-        found.append(Candidate(text, style, wording | shape, specific, score))
+        found.append(Candidate(text, style, wording | shape, specific, score, clear))
     return found
+
+
+def plainest(facts: Facts, styles: Sequence[str]) -> list[Candidate]:
+    draws = (
+        Draw(style, words, _USUAL_LOG_CHANCE)
+        for style, words in _PLAINEST
+        if style in styles and all(word in facts.slots for word in words if word in w.SLOTS)
+    )
+    return candidates(draws, facts)
 
 
 def choose(
@@ -72,14 +115,11 @@ def choose(
     """Takes the styles roughly in turn, and shuns a title that already tops another playlist."""
     left = {c.text.casefold(): c for c in sorted(pool, key=lambda c: (c.score, c.text, c.style))}
     # Each candidate's worth is kept up to date as others are chosen.
-    worth = {
-        key: c.score
-        - 0.4 * styles.index(c.style)
-        - 0.8 * (c.style != styles[0])
-        - 2 * (c.style == w.BORROWED)
-        - 5 * (key in library.tops)
-        for key, c in left.items()
-    }
+    worth = {}
+    for key, c in left.items():
+        lateness = 0.4 * styles.index(c.style) + 0.8 * (c.style != styles[0])
+        worth[key] = c.score - lateness - 2 * (c.style == w.BORROWED)
+        worth[key] -= library.cost_as_top(key, c.clear)
     chosen: list[Candidate] = []
     while left and len(chosen) < count:
         key = max(worth, key=worth.__getitem__)

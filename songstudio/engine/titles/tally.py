@@ -35,6 +35,8 @@ class Tally:
             # One artist of two or three does not set the genre of the others.
             if share >= _SHARE and (self._voices[genre] > 1 or share > 0.5):
                 strength = 0.4 * share + 0.6 * self._leading[genre] / self.tracks
+                if self._voices[genre] == 1:  # nor does a sideline describe one artist
+                    strength *= strength
                 shares[genre] = share
                 scores[genre] = strength * share**0.3 * min(atlas.rarity[genre], _RAREST) ** 0.7
         order = sorted(scores, key=lambda genre: (-scores[genre], genre))

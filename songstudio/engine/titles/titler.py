@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 
-from songstudio.engine.titles.choosing import Candidate, Library, candidates, choose
+from songstudio.engine.titles.choosing import Candidate, Library, candidates, choose, plainest
 from songstudio.engine.titles.facts import Facts, Surveyor
 from songstudio.engine.titles.sampling import Sampler
 from songstudio.engine.titles.settling import settled
@@ -51,7 +51,7 @@ class Titler:
             pools = self._pools(facts, styles, count)
             for playlist, each, order, pool in zip(batch, facts, styles, pools, strict=True):
                 suggestions = choose(pool, order, count, library)
-                library.add(suggestions)
+                library.add([suggestion.text for suggestion in suggestions])
                 yield self._explained(playlist, each, suggestions)
 
     def more_like(
@@ -69,7 +69,7 @@ class Titler:
     def _pools(
         self, facts: Sequence[Facts], styles: Sequence[list[str]], count: int
     ) -> list[list[Candidate]]:
-        pools: list[list[Candidate]] = [[] for _ in facts]
+        pools = [plainest(each, order) for each, order in zip(facts, styles, strict=True)]
         short = [n for n, order in enumerate(styles) if order]
         for round_ in range(_ROUNDS):
             if not short:

@@ -46,6 +46,13 @@ def test_like_playlists_get_different_top_titles(titler):
     assert len({result.titles[0] for result in titler.title(library)}) == len(library)
 
 
+def test_a_large_library_repeats_few_top_titles_and_none_close_together(titler):
+    library = [playlist(JAZZ, name=f"{number} {{n}}") for number in range(60)]
+    tops = [result.titles[0] for result in titler.title(library)]
+    assert len(set(tops)) >= 0.79 * len(tops)
+    assert all(top not in tops[n + 1 : n + 30] for n, top in enumerate(tops))
+
+
 def test_one_artist_is_named_first(titler):
     assert "ABBA" in title(titler, playlist(["ABBA"] * 8)).titles[0]
 
