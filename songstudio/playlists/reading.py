@@ -19,6 +19,9 @@ from songstudio.song.errors import SongError
 
 MAX_FILE_BYTES = 400_000_000
 SUFFIXES = (".m3u", ".m3u8", ".pls", ".xspf", ".xml", ".nml", ".json", ".csv", ".tsv", ".txt")
+# Any bytes pass for Windows-1252, but no names look like these: another alphabet, kana, broken
+# UTF-8, and Central European or Mac letters.
+_GARBLED = re.compile(r"[À-ÿ][¡-ÿ]{3}|ƒ.ƒ|â€|[³¹][a-zà-ÿ]|[a-z][ŽŸ]")
 _OUR_TABLE = '"source","playlist","title 1"'
 _LISTS_OF_FILES = (".m3u", ".m3u8", ".pls", ".xspf")
 
@@ -95,11 +98,14 @@ def _require_size(size: int) -> None:
 def read_bytes(data: bytes, source: str) -> list[Playlist]:
     _require_size(len(data))
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    match = from_bytes(data, cp_isolation=encodings, threshold=10).best()
+    ranked = from_bytes(data, cp_isolation=encodings, threshold=10)
+    match = min(ranked, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or "\0" in (text := str(match)):
         raise NotAPlaylist(
-            "It is not text that SongStudio can read. Unpack it, or export it as M3U or UTF-8 CSV."
+            "It is not text in UTF-8, UTF-16 or Windows-1252. Unpack it, or export it as UTF-8."
         )
+    if match.encoding == "cp1252" and _GARBLED.search(text):
+        raise SongError("Its names are in an old encoding. Export it as M3U8, or as UTF-8.")
     return read_text(text, source)
 
 

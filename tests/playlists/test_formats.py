@@ -113,6 +113,22 @@ def test_lists_as_people_type_them(text, artists):
     assert [credit for track in playlist.tracks for credit in track.credits] == artists
 
 
+@pytest.mark.parametrize(
+    ("artist", "encoding"),
+    [
+        ("Звезда", "cp1251"),
+        ("Αστέρι", "cp1253"),
+        ("Miłość", "cp1250"),
+        ("スピカ", "shift_jis"),
+        ("별빛밤", "euc_kr"),
+        ("Beyoncé", "mac_roman"),
+    ],
+)
+def test_other_old_encodings_are_refused_and_not_garbled(artist, encoding):
+    with pytest.raises(SongError, match="UTF-8"):
+        read_bytes(f"#EXTM3U\n#EXTINF:1,{artist} - Late\n1.mp3".encode(encoding), "a.m3u")
+
+
 def test_tracks_that_a_library_lacks_are_counted():
     (playlist,) = read_text(files.itunes(extra_ids=(8, 9)), "a.xml")
     assert (len(playlist.tracks), playlist.missing) == (3, 2)
