@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from songstudio.engine.options import Direction, MelodyOptions
+from songstudio.engine.titles.tasks import TitleTask
 from songstudio.song import Song, SongError
 
 
@@ -56,7 +57,7 @@ class Attend:
     lines: tuple[int, ...] | None
 
 
-Task = Write | Takes | Harmonize | Align | Fit | Attend
+Task = Write | Takes | Harmonize | Align | Fit | Attend | TitleTask
 
 
 @dataclass(frozen=True)

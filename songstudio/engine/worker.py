@@ -10,12 +10,13 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from songstudio.engine import messages as m
 from songstudio.engine.options import Draft, Keep
@@ -24,6 +25,7 @@ from songstudio.song import SongError
 if TYPE_CHECKING:
     from songstudio.engine.api import Engine
 
+E = TypeVar("E")
 _DRAFT_INTERVAL_S = 0.1  # each draft is a whole song, so sending every one would be quadratic
 
 
@@ -70,10 +72,12 @@ def _listen(requests: SimpleQueue[m.Request], wanted: set[int]) -> None:
     os._exit(0)  # the window has gone, and there is nothing here to save
 
 
-def _serve(engine: "Engine", request: m.Request, wanted: set[int], pipe: IO[bytes]) -> None:
+def _answer(
+    answer: Callable[[Any], Iterator[object]], request: m.Request, wanted: set[int], pipe: IO[bytes]
+) -> None:
     error = None
     try:
-        for value in answers(engine, request.task) if request.id in wanted else ():
+        for value in answer(request.task) if request.id in wanted else ():
             if request.id not in wanted:
                 break
             if value is not None:
@@ -91,7 +95,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", type=Path)
     parser.add_argument("--device")
+    parser.add_argument("--titles", action="store_true", help="title playlists instead")
     arguments = parser.parse_args()
+
+    def load() -> "Engine":
+        from songstudio.engine.api import Engine
+
+        return Engine(arguments.model, arguments.device)
+
+    if arguments.titles:
+        from songstudio.engine.titles import serving
+
+        _serve(partial(serving.load, arguments.model), serving.answers)
+    else:
+        _serve(load, answers)
+
+
+def _serve(load: Callable[[], E], answer: Callable[[E, Any], Iterator[object]]) -> None:
+    """Loads an engine, and answers its tasks until the window has gone."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in the terminal needs no traceback
     # Whatever a library prints must not land among the messages.
     pipe = os.fdopen(os.dup(1), "wb")
@@ -99,9 +120,7 @@ def main() -> None:
     requests: SimpleQueue[m.Request] = SimpleQueue()
     wanted: set[int] = set()
     try:
-        from songstudio.engine.api import Engine
-
-        engine = Engine(arguments.model, arguments.device)
+        engine = load()
     except SongError as error:
         m.send(pipe, m.Loaded(error))
         return
@@ -109,7 +128,7 @@ def main() -> None:
     Thread(target=_listen, args=(requests, wanted), daemon=True).start()
     m.send(pipe, m.Loaded())
     while True:
-        _serve(engine, requests.get(), wanted, pipe)
+        _answer(partial(answer, engine), requests.get(), wanted, pipe)
 
 
 if __name__ == "__main__":

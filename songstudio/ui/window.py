@@ -29,10 +29,12 @@ from songstudio.ui.engine_client import EngineClient
 from songstudio.ui.files import Files
 from songstudio.ui.lyrics.panel import LyricPanel
 from songstudio.ui.menus import Menus
+from songstudio.ui.pages import PLAYLISTS, Pages
 from songstudio.ui.panels.messages import NoticeBar, StatusBar
 from songstudio.ui.panels.song_bar import SongBar
 from songstudio.ui.panels.sound_panel import SoundPanel
 from songstudio.ui.panels.takes_panel import TakesPanel
+from songstudio.ui.playlists.page import PlaylistsPage
 from songstudio.ui.preferences import Preferences
 from songstudio.ui.recovery import Recovery
 from songstudio.ui.roll.panel import RollPanel
@@ -65,6 +67,7 @@ class MainWindow(QMainWindow):
         self.takes = TakesPanel(session, self.composer.takes)
         self.sound = SoundPanel(transport)
         self.status = StatusBar(session, self.engine, self.composer)
+        self.playlists = PlaylistsPage()
         self.menus = Menus(self)
         self._add_tools()
         self._lay_out()
@@ -143,13 +146,15 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _dropped_file(event.mimeData()):
+        if self.pages.tabs.currentIndex() == PLAYLISTS:
+            self.playlists.dropEvent(event)
+        elif path := _dropped_file(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
             self.files.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_discard():
+        if not (self.playlists.may_discard() and self.files.may_discard()):
             event.ignore()
             return
         self.preferences.set("geometry", self.saveGeometry())
@@ -162,6 +167,7 @@ class MainWindow(QMainWindow):
         for part in (
             self.transport,
             self.engine,
+            self.playlists.titling,
             self.files,
             self.recovery,
             self.lyrics.background,
@@ -224,7 +230,8 @@ class MainWindow(QMainWindow):
         layout.addWidget(self.notice)
         layout.addWidget(self._columns, 1)
         self.addToolBar(self.song_bar)
-        self.setCentralWidget(centre)
+        self.pages = Pages(self, centre)
+        self.setCentralWidget(self.pages.stack)
         self.setStatusBar(self.status)
         self.resize(1280, 720)
         self.reset_layout()

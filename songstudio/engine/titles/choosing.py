@@ -125,7 +125,9 @@ def choose(
         key = max(worth, key=worth.__getitem__)
         best = left.pop(key)
         del worth[key]
+        taken = best.text.casefold()
         for key, other in left.items():
+            worth[key] -= 3 * (other.style == best.style and (key in taken or taken in key))
             worth[key] -= _SAME_STYLE.get(best.style, 4) * (other.style == best.style)
             worth[key] -= 2 * bool(other.wording & best.wording)
             worth[key] -= 1.5 * (not other.specific and not best.specific)
