@@ -38,6 +38,7 @@ def decode(network: SongMASS, batch: Batch, encoded: Tensor) -> tuple[Tensor, li
         decoder, inputs = network.lyric_decoder, network.word_embedding(target["word_steps"])
         state, attention = decoder(inputs, decoder.source(encoded, mask), target["song"])
         asked = target["words"].flatten().ge(0).nonzero()[:, 0]
+        # Padded to a multiple of 64: the CPU compiles a new kernel for each new shape.
         asked_words = F.pad(target["words"].flatten()[asked], (0, -len(asked) % 64), value=-1)
         logits = network.word_logits(state.flatten(0, 1)[F.pad(asked, (0, -len(asked) % 64))])
         return _nats(logits, asked_words).sum()[None], attention

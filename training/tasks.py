@@ -29,7 +29,7 @@ class Example:
 
 
 def lyric_to_melody(window: Window, rng: Generator | None) -> Example:
-    """Without `rng`, all is hidden that was derived from the notes to be predicted."""
+    """Without `rng`, the whole plan is hidden, since it was read off the notes to be predicted."""
     syllables = window["syllables"]
     target = _note_target(window, rng) | {"syllable": window["sung"]}
     if rng and rng.random() < 0.65:  # or the words would be a key to tunes learnt by heart

@@ -21,6 +21,8 @@ def run(args: Namespace) -> int:
         raise SongError(
             f"{error}{'' if args.split_notes else ' --split-notes does the splitting.'}"
         ) from error
+    if any(syllable.chord for line in lyrics.lines for syllable in line.syllables):
+        files.tell(f"{args.lyrics}: Its chords are left out, since they are for another tune.")
     if spare := sum(len(line.notes) for line in song.lines if not line.words):
         files.tell(f"{args.out}: {spare} of the tune's {len(song.notes)} notes have no words.")
     files.write(song, args.out, args)

@@ -57,7 +57,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 def _melody(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("inputs", nargs="+", metavar="LYRICS", help="files with words; - reads standard input")
-    add("-o", "--out", type=Path, required=True, help="a file, or a folder for several inputs")
+    add("-o", "--out", required=True, help="a file, or a folder for several inputs")
     add("--format", help="the ending of the files written into a folder (default: mid)")
     add("--seed", type=int, metavar="N", help="the same seed gives the same song")
     add("--style", choices=[style.value for style in Style], type=str.lower, help="default: pop")
@@ -65,7 +65,7 @@ def _melody(parser: argparse.ArgumentParser) -> None:
     add("--mode", choices=("major", "minor"), type=str.lower, help="default: by the words' mood")
     add("--meter", type=Meter.parse, help="4/4 (default), 3/4 or 6/8")
     add("--tempo", type=float, metavar="BPM", help="quarter notes a minute; default: by the mood")
-    add("--range", type=VocalRange.parse, default=VocalRange(), help="default: %(default)s")
+    add("--range", type=VocalRange.parse, help=f"default: {VocalRange()}")
     add("--chords", default="", help='one a bar, repeated through each section: "C G Am F"')
     add("--adventure", type=float, default=0.5, help="from 0, safe, to 1, wild (default: 0.5)")
     _files(parser)

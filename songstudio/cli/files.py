@@ -24,6 +24,8 @@ def read(source: str, track: str | None = None) -> Song:
         opened = formats.read_bytes(data, "standard input", track)
     else:
         opened = formats.read(source, track)
+    if track and not opened.tracks:
+        raise SongError(f"{source} has no tracks to choose from. Leave out --track.")
     for notice in opened.notices:
         tell(f"{source}: {notice}")
     return opened.song
@@ -45,6 +47,7 @@ def write(song: Song, out: Path, args: Namespace) -> None:
         backing_muted=args.no_backing,
     )
     backing = () if args.no_backing else audio.backing(song, mix)
-    options = formats.ExportOptions(args.profile, backing, partial(audio.render, mix=mix))
+    render = partial(audio.render, mix=mix)
+    options = formats.ExportOptions(args.profile, backing, render, mix.melody_program)
     for notice in formats.write(song, out, options):
         tell(f"{out}: {notice}")

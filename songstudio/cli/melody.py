@@ -1,5 +1,6 @@
 """`songstudio melody`"""
 
+import os
 import secrets
 from argparse import Namespace
 from pathlib import Path
@@ -60,9 +61,10 @@ def _options(args: Namespace) -> MelodyOptions:
 
 
 def _outputs(args: Namespace) -> list[Path]:
-    out: Path = args.out
+    out = Path(args.out)
     ending = f".{(args.format or 'mid').lower().lstrip('.')}"
-    into_folder = len(args.inputs) > 1 or out.is_dir() or (args.format and not out.suffix)
+    folder_meant = args.out.endswith(("/", os.sep)) or (args.format and not out.suffix)
+    into_folder = len(args.inputs) > 1 or out.is_dir() or folder_meant
     if not into_folder:
         if args.format and out.suffix.lower() != ending:
             raise SongError(f"{out} does not end in {ending}. Leave out --format: OUT picks it.")

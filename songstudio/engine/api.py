@@ -106,8 +106,11 @@ class Engine:
             raise SongError(
                 f"There is no unlocked line with words to write a melody for. {remedy}."
             )
+        if options.keep is Keep.OPENING and all(song.lines[number].sung for number in targets):
+            raise SongError("Every syllable has a note already. Delete the notes to write again.")
         rng = np.random.default_rng(options.seed)
-        song, voice = settle(song, options, set(targets), rng)
+        song, voice, vocal_range = settle(song, options, set(targets), rng)
+        options = replace(options, vocal_range=vocal_range)
         ground = Groundwork.lay(song, voice, targets, options.keep, rng)
         heard: dict[int, list[Phrase]] = {number: [] for number in targets}
         if lines is not None and options.keep is not Keep.OPENING:

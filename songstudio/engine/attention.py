@@ -32,10 +32,9 @@ def read(
     """
     if not song.notes:
         return {}
-    wanted = {n for n, line in enumerate(song.lines) if line.words and line.notes}
     encoded = encode_melody(song, Voice.of(song), model.vocabulary)
-    paired = {number: encoded[number] for number in sorted(wanted)}
-    wanted &= wanted if lines is None else set(lines)
+    paired = {number: arrays for number, arrays in encoded.items() if song.lines[number].words}
+    wanted = set(paired) if lines is None else paired.keys() & lines
     found: dict[int, Reading] = {}
     for window in _windows(paired, model.network.sizes.context):
         if wanted & window.keys():

@@ -11,9 +11,10 @@ from songstudio.engine.layout import Slot
 from songstudio.model.chords import CHORD_TONES, chord_id, tonic_chord
 from songstudio.model.codec import Voice, roles
 from songstudio.model.fields import UNKNOWN
-from songstudio.model.grid import Grid
-from songstudio.song import NO_CHORD, Chord, Line, Note, Song, parse_chord
+from songstudio.model.grid import Feel, Grid
+from songstudio.song import MAX_TICK, NO_CHORD, Chord, Line, Note, Song, parse_chord
 
+_BEATS_A_BAR = {Feel.FOUR: 4, Feel.THREE: 3, Feel.SIX: 2}
 _LAST_CHORD_BARS = 2  # how long the writer's last chord is taken to hold
 
 
@@ -58,20 +59,30 @@ class Chart:
         return ids
 
     def place_from_words(self, line: Line, grid: Grid, stop_tick: int) -> None:
-        """Give each chord over a sung syllable a time: the nearest beat, where that is free."""
-        beat_ticks = grid.bar_ticks // (4, 3, 2)[grid.feel]
-        chords: list[Chord] = []
+        """Start each chord with its syllable, or on the beat that the syllable anticipates."""
+        beat_ticks = grid.bar_ticks // _BEATS_A_BAR[grid.feel]
+        chords = []
         for syllable in line.syllables:
             if syllable.chord and syllable.link:
-                sung_tick = line.notes[syllable.link.first_note].start_tick
-                beat = (sung_tick - grid.origin_tick + beat_ticks // 2) // beat_ticks
-                tick = max(0, grid.origin_tick + beat * beat_ticks)
-                sounding = chords[-1] if chords else self.at(tick)
-                if sounding and (sounding.locked or chords) and tick <= sounding.start_tick:
-                    tick = max(sung_tick, sounding.start_tick + grid.step_ticks)
-                chords.append(Chord(tick, syllable.chord, locked=True))
+                note = line.notes[syllable.link.first_note]
+                early = (grid.origin_tick - note.start_tick) % beat_ticks
+                anticipates = early < note.length_ticks and early <= 6 * grid.step_ticks
+                chords.append(Chord(note.start_tick + early * anticipates, syllable.chord, True))
         stop_tick = max(stop_tick, chords[-1].start_tick + 1)
         self.put(min(chords[0].start_tick, grid.downbeat_tick + 1), stop_tick, chords)
+
+    def restate(self, tick: int) -> None:
+        """Start the sounding chord again, so that replacing earlier ones leaves it in place."""
+        if (sounding := self.at(tick)) and not sounding.locked:
+            self.put(tick, tick + 1, [Chord(tick, sounding.symbol)])
+
+    def resolve(self, tick: int) -> bool:
+        """Add the tonic chord after a progression that stops away from it, and say so."""
+        sounding, key = self.at(tick - 1), self.voice.key
+        if sounding and sounding.harmony and sounding.harmony.root == key.tonic:
+            return False
+        self.put(tick, MAX_TICK, [Chord(tick, symbol(tonic_chord(key.minor), self.voice))])
+        return True
 
     def harmonize(
         self, notes: Sequence[Note], grid: Grid, stop_tick: int, opens: bool, rests: bool
@@ -135,7 +146,12 @@ class Chart:
         chords = [c for c in self.chords if c.locked or span is None or c.start_tick in span]
         if chords and chords[0].start_tick > 0:
             chords.insert(0, Chord(0, chords[0].symbol))
-        return tuple(chords)
+        # An unlocked repeat of a locked chord marks where the lock ends; any other says nothing.
+        return tuple(
+            chord
+            for last, chord in zip([None, *chords], chords, strict=False)
+            if not last or last.locked or chord.locked or last.symbol != chord.symbol
+        )
 
     def _locked_at(self, tick: int, grid: Grid) -> Chord | None:
         chord = self.at(tick)

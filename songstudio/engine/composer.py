@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from songstudio.engine import keeping
+from songstudio.engine import keeping, sheet
 from songstudio.engine.chart import Chart
 from songstudio.engine.critic import Critic, alike
 from songstudio.engine.groundwork import Groundwork
 from songstudio.engine.guide import Given, Guide
 from songstudio.engine.habits import HABITS
+from songstudio.engine.harmony import beats
 from songstudio.engine.kit import Kit
 from songstudio.engine.layout import SIXTEENTH
 from songstudio.engine.options import Keep, MelodyOptions
@@ -20,10 +22,11 @@ from songstudio.model.grid import Grid
 from songstudio.model.lyric import Lyric
 from songstudio.model.melody import Brief
 from songstudio.model.phrase import Echo, Phrase
-from songstudio.song import Song, meter_at
+from songstudio.song import Song, VocalRange, meter_at
 from songstudio.text import SectionKind
 
 _EIGHTH = 2 * SIXTEENTH
+_MOST_STRETCH = 1.3  # past this ratio of syllables, one tune cannot be kept for two lines
 
 
 class Composer:
@@ -71,46 +74,65 @@ class Composer:
 
     def _write(self, number: int, before: int | None, after: int | None) -> None:
         line, slot, intent = self.lines[number], self.slots[number], self.intents[number]
-        brief, heard = self._brief(number, before)
+        parent, echo, heard = self._echo(number)
+        brief = self._brief(number, before, parent, echo)
         given = Given()
         if line.notes:
             given = keeping.given_by(line, self.phrases[number], self.options.keep)
         earliest, latest = self._bounds(number, before, after, given)
-        lowest, highest = self.options.vocal_range.lowest, self.options.vocal_range.highest
-        semitones = self.voice.semitones
-        pitches = range(lowest + semitones, highest + semitones + 1)
-        guide = Guide(brief, earliest, latest, pitches, HABITS[self.song.style], given)
-        stays = after is not None and after not in self.slots
-        critic = Critic(guide, self.phrases[after].pitch[0] if after and stays else None, heard)
-        same_words = intent.parent is not None and wording(line) == wording(
-            self.lines[intent.parent]
-        )
+        guide = Guide(brief, earliest, latest, self._pitches, HABITS[self.song.style], given)
+        kept_next = None if after is None or after in self.slots else self.phrases[after]
+        critic = Critic(guide, kept_next.pitch[0] if kept_next else None, heard)
 
-        phrase = self.phrases[number] = self.writer.write(number, critic, same_words)
-        line = keeping.sing(line, phrase, semitones, self.options.keep, slot.limit_tick)
+        phrase = self.writer.write(number, critic, self._is_refrain(number))
+        line = keeping.sing(line, phrase, self.voice.semitones, self.options.keep, slot.limit_tick)
+        if intent.ending is not None and not given.onset:
+            line = keeping.held_out(line, slot, last=after is None)
         if before is not None and before in self.slots:
-            breath_ticks = _EIGHTH * slot.grid.step_ticks
-            start_tick = line.notes[0].start_tick
+            start_tick, breath_ticks = line.notes[0].start_tick, _EIGHTH * slot.grid.step_ticks
             self.lines[before] = keeping.end_by(self.lines[before], start_tick, breath_ticks)
-        if brief.syllable_chords:
-            self.chart.place_from_words(line, slot.grid, slot.end_tick)
-            line = keeping.without_chord_marks(line)
+        self.phrases[number], self.lines[number] = phrase, line
+        self._accompany(number, kept_next, last=after is None)
+
+    def _accompany(self, number: int, kept_next: Phrase | None, last: bool) -> None:
+        line, slot, intent = self.lines[number], self.slots[number], self.intents[number]
+        stop_tick = slot.end_tick
+        if kept_next:  # its pickup keeps the chord that it has
+            ticks = beats(slot.grid, stop_tick)
+            stop_tick = int(ticks[ticks <= slot.limit_tick].max(initial=ticks[0]))
+            self.chart.restate(stop_tick)
+        if any(sheet.marks(line)):
+            self.chart.place_from_words(line, slot.grid, stop_tick)
+            self.lines[number] = sheet.marked(line, ())
         else:
             opens = number == intent.part.lines[0]
-            self.chart.harmonize(line.notes, slot.grid, slot.end_tick, opens, intent.ending == 0)
-        self.lines[number], self._written_to_tick = line, slot.end_tick
+            self.chart.harmonize(line.notes, slot.grid, stop_tick, opens, intent.ending == 0)
+        if last and self.options.chords and self.chart.resolve(stop_tick):
+            stop_tick += slot.grid.bar_ticks
+            self.lines[number] = keeping.lasting(self.lines[number], stop_tick)
+        self._written_to_tick = stop_tick
+
+    @cached_property
+    def _pitches(self) -> range:
+        sung, semitones = self.options.vocal_range or VocalRange(), self.voice.semitones
+        return range(sung.lowest + semitones, sung.highest + semitones + 1)
+
+    def _is_refrain(self, number: int) -> bool:
+        """Whether the line repeats the words of its parent, from another part of the song."""
+        intent = self.intents[number]
+        if intent.parent is None or intent.parent in intent.part.lines:
+            return False
+        return wording(self.lines[number]) == wording(self.lines[intent.parent])
 
     def _setting(self, number: int) -> dict[str, int]:
         grid = self.slots[number].grid if number in self.slots else self.phrases[number].grid
-        return self.voice.setting(grid) | (
-            self.intents[number].role if number in self.intents else {}
-        )
+        role = self.intents[number].role if number in self.intents else {}
+        return self.voice.setting(grid) | role
 
-    def _brief(self, number: int, before: int | None) -> tuple[Brief, Sequence[Phrase]]:
+    def _brief(self, number: int, before: int | None, parent: Phrase | None, echo: Echo) -> Brief:
         line, slot, intent = self.lines[number], self.slots[number], self.intents[number]
-        parent, echo, heard = self._echo(number)
         setting = self._setting(number) | {"bars": slot.bars, "echo": echo}
-        if intent.height is not None and self.options.keep is Keep.NOTHING:
+        if intent.height is not None and self.options.keep is Keep.NOTHING and echo <= Echo.RHYTHM:
             setting["register"] = intent.height
         if intent.ending is not None:
             setting["goal"] = (self.voice.key.tonic + self.voice.semitones + intent.ending) % 12
@@ -122,19 +144,22 @@ class Composer:
             parent,
             self.chart.given(slot.grid, slot.end_tick),
             self.chart.over_syllables(line, slot.grid),
-        ), heard
+        )
 
     def _echo(self, number: int) -> tuple[Phrase | None, Echo, Sequence[Phrase]]:
         """The line's parent, how closely to follow it, and the takes to steer clear of."""
         line, intent = self.lines[number], self.intents[number]
-        heard = self.heard.get(number, ())
-        parent, echo = self.phrases.get(-1 if intent.parent is None else intent.parent), intent.echo
+        heard, echo = self.heard.get(number, ()), intent.echo
+        parent = None if intent.parent is None else self.phrases.get(intent.parent)
         if line.notes and not line.sung and self.options.keep is Keep.NOTHING:
             parent, echo = self.phrases[number], Echo.CLOSE  # its words were edited: adapt its tune
         elif intent.parent in self.slots and echo > Echo.RHYTHM:
-            return parent, echo, ()  # its parent is new in this take, so it is too
+            heard = ()  # its parent is new in this take, so it is too
         if parent and echo > Echo.RHYTHM and any(alike(take, parent) for take in heard):
             echo = Echo(self.rng.choice([Echo.NEW, Echo.RHYTHM]))
+        if parent and echo > Echo.VARIED:
+            sizes = sorted([len(line.syllables), parent.syllable[-1] + 1])
+            echo = echo if sizes[1] <= _MOST_STRETCH * sizes[0] + 1 else Echo.VARIED
         return (parent, echo, heard) if parent and echo is not Echo.NEW else (None, Echo.NEW, heard)
 
     def _bounds(
@@ -166,8 +191,8 @@ class Composer:
             followers.append(self.intents[after].parent)
         if number == intent.part.lines[-1] and intent.part.kind is SectionKind.CHORUS:
             followers.append(intent.part.lines[0])  # a chorus may be sung twice running
-        for follower in followers:
-            if follower is not None and follower < number and follower in self.phrases:
+        for follower in (f for f in followers if f is not None):
+            if follower in self.phrases and (follower < number or follower not in self.slots):
                 yield end - grid.bar_steps + int(self.phrases[follower].onset[0])
 
     def _lay_chords(self) -> None:

@@ -84,7 +84,7 @@ class Critic:
                 cost += 4 * max(0, _LEAST_TUNE[echo] - tune) + 0.5 * (
                     echo is Echo.VARIED and tune == 1
                 )
-        if (register := brief.setting.get("register", -99)) > -99:
+        if (register := brief.setting.get("register")) is not None:
             cost += 0.6 * max(0, abs(phrase.pitch.mean() - brief.setting["centre"] - register) - 1)
         return cost
 

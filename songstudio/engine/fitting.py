@@ -8,11 +8,13 @@ import numpy as np
 
 from songstudio.engine.options import TooFewNotes
 from songstudio.engine.phrases import boundary_scores
+from songstudio.engine.sheet import marked
 from songstudio.song import Chord, Line, Meter, Note, Section, Song, SongError, Tempo, meter_at
 
 # Costs, against the log-odds that a phrase starts at a note.
-_MISSING_NOTE, _SPARE_NOTE = 4.0, 0.6
+_MISSING_NOTE, _SPARE_NOTE = 4.0, 0.5
 _WORDLESS_RUN, _WORDLESS_NOTE, _TRAILING_NOTE = 5.0, 0.5, 0.25
+_REPEAT = 3.0  # for singing the tune once more
 _MARKED_LINE = 6.0  # a reward, where the tune's own lines start
 _Event = TypeVar("_Event", Note, Chord, Meter, Tempo)
 
@@ -25,8 +27,13 @@ def deal(tune: Song, lyrics: Song, split_notes: bool) -> Song:
     if not worded:
         raise SongError("There are no words to fit. Type or open some lyrics first.")
     sizes = [len(line.syllables) for line in worded]
-    tune = _repeated(tune, int(sum(sizes) / len(tune.notes) + 0.6))
-    spans, notes = iter(_spans(tune, sizes)), tune.notes
+    sung_notes = sum(len(line.notes) for line in tune.lines if line.words) or len(tune.notes)
+    times = max(1, sum(sizes) // sung_notes)
+    tunes = [_repeated(tune, times + more) for more in range(1 + (sum(sizes) > sung_notes))]
+    fits = [_spans(longer, sizes) for longer in tunes]
+    best = max(range(len(fits)), key=lambda i: fits[i][0] - _REPEAT * i)
+    tune, spans = tunes[best], iter(fits[best][1])
+    notes = tune.notes
     sections, dealt, number = [], 0, 0
     for section in lyrics.sections:
         lines = []
@@ -38,7 +45,7 @@ def deal(tune: Song, lyrics: Song, split_notes: bool) -> Song:
             if len(phrase) < size:
                 raise TooFewNotes.in_line(number, line.text, size, len(phrase))
             lines += [Line(notes=notes[dealt:start])] if start > dealt else []
-            lines.append(replace(line.with_notes(phrase, [None] * size), locked=False))
+            lines.append(replace(marked(line, ()).with_notes(phrase, [None] * size), locked=False))
             dealt, number = stop, number + 1
         sections.append(Section(section.name, tuple(lines)))
     if dealt < len(notes):
@@ -65,7 +72,7 @@ def _repeated(tune: Song, times: int) -> Song:
         by_tick = {event.start_tick: event for event in copies}
         return tuple(by_tick[tick] for tick in sorted(by_tick))
 
-    lines = [Line(notes=tuple(moved(x.notes, shift))) for shift in shifts for x in tune.lines]
+    lines = [replace(x, notes=tuple(moved(x.notes, shift))) for shift in shifts for x in tune.lines]
     sections = (Section("", tuple(lines)),)
     return replace(
         tune,
@@ -76,38 +83,44 @@ def _repeated(tune: Song, times: int) -> Song:
     )
 
 
-def _spans(tune: Song, sizes: Sequence[int]) -> list[tuple[int, int]]:
-    """Each line's first note and the one after its last, by dynamic programming."""
+def _spans(tune: Song, sizes: Sequence[int]) -> tuple[float, list[tuple[int, int]]]:
+    """The best score, and each line's first note and the one after its last."""
     count = len(tune.notes)
     starts = boundary_scores(tune.notes, meter_at(tune.meters, tune.end_tick).bar_ticks)
     marks = np.cumsum([0, *(len(line.notes) for line in tune.lines)])
     ends = np.minimum(np.append(starts, 3.0), 3.0)  # for a line that ends before each note
     ends[marks[1:-1]] += _MARKED_LINE
     places = np.arange(count + 1)
+    # Notes that the tune's own words leave alone, such as an introduction, are best left so.
+    has_words = any(line.words for line in tune.lines)
+    wordless = np.array([has_words and not x.words for x in tune.lines for _ in x.notes])
+    passing = np.cumsum([0, *np.where(wordless, -_WORDLESS_NOTE, _WORDLESS_NOTE)])
     best = np.where(places == 0, 0.0, -np.inf)
     trail = []
     for size in sizes:
         # First let the line start after a wordless run, then try each number of notes for it.
-        peaks = np.maximum.accumulate(best + _WORDLESS_NOTE * places)
-        run_start = np.maximum.accumulate(
-            np.where(best + _WORDLESS_NOTE * places == peaks, places, 0)
-        )
-        skipping = peaks - _WORDLESS_NOTE * places - _WORDLESS_RUN + np.minimum(ends, 3.0)
+        peaks = np.maximum.accumulate(best + passing)
+        run_start = np.maximum.accumulate(np.where(best + passing == peaks, places, 0))
+        skipping = peaks - passing - _WORDLESS_RUN + np.minimum(ends, 3.0)
         came_from = np.where(skipping > best, run_start, places)
         ready = np.maximum(skipping, best)
         taken = np.arange(min(3 * size + 6, count) + 1)
-        costs = np.where(taken < size, _MISSING_NOTE * (size - taken), _SPARE_NOTE * (taken - size))
+        spare = taken - size  # a few make melismas; as many again as there are syllables do not
+        costs = np.where(
+            spare < 0, -_MISSING_NOTE * spare, _SPARE_NOTE * spare * (1 + spare / size)
+        )
         costs[0] += 1e3  # no notes at all is a last resort
         totals = np.where(places >= taken[:, None], ready[places - taken[:, None]], -np.inf)
         totals += ends - costs[:, None]
         best = totals.max(0)
         trail.append((totals.argmax(0).astype(np.int32), came_from.astype(np.int32)))
-    stop, spans = int((best - _TRAILING_NOTE * (count - places)).argmax()), []
+    best -= np.minimum(_TRAILING_NOTE * (count - places), _WORDLESS_RUN)
+    stop, spans = int(best.argmax()), []
     for lengths, came_from in reversed(trail):
         start = stop - int(lengths[stop])
         spans.append((start, stop))
         stop = int(came_from[start])
-    return spans[::-1]
+    return float(best.max()), spans[::-1]
 
 
 def _split(phrase: Sequence[Note], size: int) -> tuple[Note, ...]:

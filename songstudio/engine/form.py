@@ -69,7 +69,9 @@ class _Planner:
             for i, (number, (parent, echo)) in enumerate(zip(part.lines, echoes, strict=True)):
                 twin = first_sung.setdefault((part.kind, wording(self.song.lines[number])), number)
                 same_words = parent is not None and self._same_words(parent, number)
-                if twin != number and not same_words:
+                # A line is sung to its first tune, but a chant of one line follows the scheme.
+                chant = i > 1 and self._same_words(part.lines[i - 1], number)
+                if twin != number and not same_words and not chant:
                     parent, echo = twin, Echo.SAME
                 last = number == self.parts[-1].lines[-1]
                 self.intents[number] = Intent(

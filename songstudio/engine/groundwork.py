@@ -1,15 +1,16 @@
 """What is settled before the first note of a take: the form, and each line's place."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from songstudio.engine import sheet
 from songstudio.engine.form import Intent, plan
 from songstudio.engine.layout import Slot, lay_out
 from songstudio.engine.options import Keep
 from songstudio.model.codec import Voice, phrases
-from songstudio.model.phrase import Phrase
+from songstudio.model.phrase import Echo, Phrase
 from songstudio.song import Song
 
 
@@ -33,9 +34,33 @@ class Groundwork:
         keep: Keep,
         rng: np.random.Generator,
     ) -> "Groundwork":
-        intents = plan(song, rng)
+        targets = set(targets)
+        intents = _following_kept_lines(plan(song, rng), song, targets)
+        song = sheet.completed(song, intents, targets)
         has_notes = {number for number, line in enumerate(song.lines) if line.notes}
-        afresh = keep is Keep.NOTHING and has_notes <= set(targets)
+        # Lines stay in their bars while there are locked chords for them to stay under.
+        anchored = keep is not Keep.NOTHING or any(chord.locked for chord in song.chords)
+        afresh = not has_notes or (has_notes <= targets and not anchored)
         bars = {number: intent.bars for number, intent in intents.items()}
-        song, slots = lay_out(song, set(targets), bars, keep, afresh)
+        song, slots = lay_out(song, targets, bars, keep, afresh)
         return cls(song, voice, intents, slots, phrases(song, voice), afresh)
+
+
+def _following_kept_lines(
+    intents: dict[int, Intent], song: Song, targets: Collection[int]
+) -> dict[int, Intent]:
+    """The plan looks backwards. Where a later chorus or verse stays, the earlier takes its tune."""
+    turned = {}
+    for number, intent in reversed(intents.items()):
+        repeats = intent.echo is Echo.SAME and intent.part.model
+        if (
+            repeats
+            and intent.parent in targets
+            and number not in targets
+            and song.lines[number].sung
+        ):
+            assert intent.parent is not None
+            turned[intent.parent] = replace(
+                intents[intent.parent], parent=number, echo=Echo.SAME, height=None
+            )
+    return intents | turned

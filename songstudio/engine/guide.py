@@ -26,6 +26,8 @@ _GAPS, _PITCHES = np.array(GAPS), np.array(PITCHES)
 _FOLLOW_REWARD = 1.5  # for keeping to the parent's onset or pitch, in a close echo
 _WEAK_DOWNBEAT_COST = 0.7
 _OFF_CHORD_COST = (0.3, 0.5, 1.2, 2.0, 2.0)  # by the weight of the note's place in the bar
+_CHORD_BEAT_REWARD = 4.0  # for a syllable with a chord over it, on a strong beat
+_NEEDLESS_HOLD_COST = 2.0
 _CLASH_COST = 4.0
 _ENDING_REWARD, _STABLE_REWARD, _LAST_CHORD_REWARD = 12.0, 8.0, 16.0
 _OCTAVE_COST = 30.0  # for a leap of more
@@ -75,6 +77,9 @@ class Guide:
         if parent := self._followed:
             onsets = last.onset[:, None] + _GAPS
             scores += _FOLLOW_REWARD * (parent.onset[parent.nearest(onsets)] == onsets)
+        if self.brief.syllable_chords:
+            changes = (self._changes_chord[syllable] & (held == 0))[:, None]
+            scores += _CHORD_BEAT_REWARD * (changes & (ours >= 3))
         on_downbeat = (last.onset[:, None] + _GAPS) % grid.bar_steps == 0
         return scores - _WEAK_DOWNBEAT_COST * (on_downbeat & (self.strengths[syllable, None] < 0))
 
@@ -109,11 +114,13 @@ class Guide:
         forbidden[:, Advance.NEXT_SYLLABLE] = final
         forbidden[:, Advance.END] = ~final
         forbidden[:, Advance.HOLD] = crowded | (run >= LONGEST_MELISMA) | (final & self.closes)
-        return FORBIDDEN * forbidden
+        scores = FORBIDDEN * forbidden
+        scores[:, Advance.HOLD] -= self._hold_cost
+        return scores
 
     @cached_property
     def closes(self) -> bool:
-        return self.brief.setting.get("goal", -1) >= 0
+        return "goal" in self.brief.setting
 
     @cached_property
     def key(self) -> Key:
@@ -127,6 +134,18 @@ class Guide:
     @cached_property
     def _followed(self) -> Phrase | None:
         return self.brief.parent if self.brief.setting["echo"] >= Echo.CLOSE else None
+
+    @cached_property
+    def _changes_chord(self) -> NDArray[np.bool_]:
+        chords = np.array(self.brief.syllable_chords)
+        return (chords >= 0) & (chords != np.append(chords[0], chords[:-1]))
+
+    @cached_property
+    def _hold_cost(self) -> float:
+        """The model would pad a short line out with melismas, or add them to a crowded one."""
+        size, parent = len(self.brief.lyric), self.brief.parent
+        needless = size <= 4 or (parent is not None and size > len(parent))
+        return _NEEDLESS_HOLD_COST * needless
 
     def _notes_left(self, note: int, syllable: Ints) -> Ints:
         holds = self.given.advance[note:].count(Advance.HOLD)

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from songstudio.engine.guide import Given
+from songstudio.engine.layout import Slot
 from songstudio.engine.options import Keep
 from songstudio.model.phrase import Advance, Phrase
 from songstudio.song import Line, Link, Note, SongError
@@ -78,9 +79,17 @@ def end_by(line: Line, tick: int, breath_ticks: int) -> Line:
     return replace(line, notes=(*line.notes[:-1], cut))
 
 
-def without_chord_marks(line: Line) -> Line:
-    words = (
-        replace(word, syllables=tuple(replace(sung, chord=None) for sung in word.syllables))
-        for word in line.words
-    )
-    return replace(line, words=tuple(words))
+def held_out(line: Line, slot: Slot, last: bool) -> Line:
+    """A section's closing note gets half a bar at least, and the song's rings on to a bar line."""
+    grid, start_tick = slot.grid, line.notes[-1].start_tick
+    stop_tick = start_tick + grid.bar_ticks // 2
+    if last:
+        return lasting(line, stop_tick + (grid.origin_tick - stop_tick) % grid.bar_ticks)
+    return lasting(line, min(stop_tick, slot.limit_tick))
+
+
+def lasting(line: Line, tick: int) -> Line:
+    """The line with its last note lasting at least until a tick."""
+    last = line.notes[-1]
+    longer = replace(last, length_ticks=max(last.length_ticks, tick - last.start_tick))
+    return replace(line, notes=(*line.notes[:-1], longer))

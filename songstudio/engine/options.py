@@ -1,6 +1,6 @@
 """What a writer can ask of the engine, and what comes back. Safe to import without torch."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
@@ -44,7 +44,7 @@ class MelodyOptions:
     minor: bool | None = None  # the mode alone, leaving the engine to pick a key for the range
     meter: Meter | None = None
     tempo_bpm: float | None = None
-    vocal_range: VocalRange = field(default_factory=VocalRange)
+    vocal_range: VocalRange | None = None  # for a new song, A3-E5
     chords: tuple[str, ...] = ()  # one a bar, repeated through each section
     adventure: float = 0.5  # 0 is safest, 1 is wildest
     seed: int | None = None

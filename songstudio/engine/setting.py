@@ -1,17 +1,28 @@
 """Settles key, meter, tempo and style, from the writer's options, the song and its words."""
 
 import statistics
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from songstudio.engine import sheet
 from songstudio.engine.habits import HABITS
 from songstudio.engine.mood import mood
 from songstudio.engine.options import Keep, MelodyOptions
 from songstudio.model.codec import Voice
 from songstudio.model.melody import Genre
-from songstudio.song import Harmony, Key, Song, Tempo, meter_at, parse_chord
+from songstudio.song import (
+    Harmony,
+    Key,
+    Note,
+    Song,
+    SongError,
+    Tempo,
+    VocalRange,
+    meter_at,
+    parse_chord,
+)
 from songstudio.song.key_finding import find_key
 
 # Semitones from the tonic up to a tune's median pitch, by mode, each as often as it is listed.
@@ -21,42 +32,73 @@ _MOST_ACCIDENTALS = 4
 
 def settle(
     song: Song, options: MelodyOptions, targets: Collection[int], rng: np.random.Generator
-) -> tuple[Song, Voice]:
+) -> tuple[Song, Voice, VocalRange]:
     style = options.style or song.style
-    habits, feeling = HABITS[style], mood(song.lines)
+    feeling = mood(song.lines)
     replaced = targets if options.keep is Keep.NOTHING else ()
     kept = [note for i, line in enumerate(song.lines) if i not in replaced for note in line.notes]
-
-    lowest, highest = options.vocal_range.lowest, options.vocal_range.highest
-    centre = (lowest + highest) // 2
     if kept:
-        centre = min(max(statistics.median_low(n.pitch for n in kept), lowest + 2), highest - 2)
+        _require_unchanged(song, options)
+    song = _timed(replace(song, style=style), options, bool(kept), feeling, rng)
+    if options.chords:  # they replace the song's own
+        song = sheet.unmarked(song if kept else replace(song, chords=()), targets)
 
-    key = options.key or song.key or (find_key(kept) if kept else _key_of_chords(song, options))
-    if key is None:
-        minor = feeling < habits.minor_below if options.minor is None else options.minor
-        key = _key_around(centre, minor, rng)
-    elif not options.key and options.minor not in (None, key.minor):
-        key = Key(key.sharps, True) if options.minor else Key(key.sharps)
-    centre = min(
-        (p for p in range(centre - 1, centre + 2) if p % 12 in key.scale),
-        key=lambda p: abs(p - centre),
-    )
+    vocal_range = options.vocal_range or _range_of(kept)
+    lowest, highest = vocal_range.lowest, vocal_range.highest
+    centre = statistics.median_low(n.pitch for n in kept) if kept else (lowest + highest) // 2
+    centre = min(max(centre, lowest + 2), highest - 2)
 
+    if kept:
+        key = options.key or song.key or find_key(kept)
+    elif own := (None if options.chords else song.key) or _key_of_chords(song, options):
+        key = options.key or Key(own.sharps, own.minor if options.minor is None else options.minor)
+        song = sheet.in_key(song, own, key)
+    else:
+        dark = feeling < HABITS[style].minor_below
+        key = options.key or _key_around(
+            centre, dark if options.minor is None else options.minor, rng
+        )
+    centre = next(p for p in (centre, centre - 1, centre + 1) if p % 12 in key.scale)
+    voice = Voice(Genre[style.name], key, centre, song.tempos[0].bpm)
+    return replace(song, key=key), voice, vocal_range
+
+
+def _require_unchanged(song: Song, options: MelodyOptions) -> None:
+    for asked, current in ((options.meter, song.meters[0]), (options.key, song.key)):
+        if asked and current and asked != current:
+            raise SongError(
+                f"Notes that stay are in {current}, so the rest cannot be in {asked}. "
+                "Unlock every line and write the whole song."
+            )
+
+
+def _timed(
+    song: Song, options: MelodyOptions, keeps_notes: bool, feeling: float, rng: np.random.Generator
+) -> Song:
     meters, tempos = song.meters, song.tempos
-    if song.notes and not kept:  # changes of meter and tempo belonged to the old tune
-        middle_tick = song.notes[len(song.notes) // 2].start_tick
-        meters, tempos = (replace(meter_at(meters, middle_tick), start_tick=0),), tempos[:1]
-    if options.meter and (not kept or options.meter != meters[0]):
+    if song.notes and not keeps_notes:
+        usual = replace(meter_at(meters, song.notes[len(song.notes) // 2].start_tick), start_tick=0)
+        meters, tempos = (usual,), tempos[:1]  # their changes belonged to the old tune
+    if options.meter and not keeps_notes:
         meters = (options.meter,)
-    if options.tempo_bpm and (not kept or options.tempo_bpm != tempos[0].bpm):
-        tempos = (Tempo(options.tempo_bpm),)
+    if meters != song.meters and song.notes:  # the old bars are gone, so chords go by the words
+        song = sheet.lifted(song)
+    if options.tempo_bpm:
+        tempos = tempos if options.tempo_bpm == tempos[0].bpm else (Tempo(options.tempo_bpm),)
     elif not (song.notes or song.key or tempos != Song().tempos):
         brightness = np.clip(0.4 + 0.6 * feeling + rng.normal(0, 0.15), 0, 1)
-        tempos = (Tempo(2.0 * round(np.interp(brightness, (0, 1), habits.tempos_bpm) / 2)),)
+        bpm = np.interp(brightness, (0, 1), HABITS[song.style].tempos_bpm)
+        tempos = (Tempo(2.0 * round(bpm / 2)),)
+    return replace(song, meters=meters, tempos=tempos)
 
-    song = replace(song, style=style, key=key, meters=meters, tempos=tempos)
-    return song, Voice(Genre[style.name], key, centre, tempos[0].bpm)
+
+def _range_of(notes: Sequence[Note]) -> VocalRange:
+    """The usual range if the notes lie inside it, or else one as wide around them."""
+    usual, pitches = VocalRange(), [note.pitch for note in notes]
+    if all(usual.lowest <= pitch <= usual.highest for pitch in pitches):
+        return usual
+    margin = max(0, usual.highest - usual.lowest - max(pitches) + min(pitches)) // 2
+    return VocalRange(max(min(pitches) - margin, 0), min(max(pitches) + margin, 127))
 
 
 def _key_around(centre: int, minor: bool, rng: np.random.Generator) -> Key:

@@ -75,7 +75,7 @@ def _same_shape(song: Song, ours: Sequence[int], theirs: Sequence[int]) -> bool:
         for a, b in zip(ours, theirs, strict=False)
     ]
     whole_times = len(misfits) >= 4 and max(len(ours), len(theirs)) % len(misfits) == 0
-    return (whole_times or len(ours) == len(theirs)) and sum(misfits) <= 2 * len(misfits)
+    return (whole_times or len(ours) == len(theirs)) and sum(misfits) <= len(misfits)
 
 
 def _cut_at_repeats(numbers: list[int], words: list[tuple[str, ...]]) -> list[list[int]]:

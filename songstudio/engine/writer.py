@@ -45,15 +45,15 @@ class LineWriter:
         self._unread.append((number, setting, len(self._sung)))
         self._sung.append(phrase)
 
-    def write(self, number: int, critic: Critic, same_words: bool) -> Phrase:
+    def write(self, number: int, critic: Critic, refrain: bool) -> Phrase:
         guide = critic.guide
         if guide.brief.setting["echo"] == Echo.SAME:
             given = guide.given
             if given == Given():
-                if phrase := echo.repeat(critic, same_words):
+                if phrase := echo.repeat(critic, refrain):
                     self.pass_over(number, phrase, guide.brief.setting)
                     return phrase
-                given = echo.same_pitches(critic)
+                given = echo.same_pitches(critic, refrain)
             brief = replace(guide.brief, setting=guide.brief.setting | {"echo": Echo.CLOSE})
             critic = replace(critic, guide=replace(guide, brief=brief, given=given))
         self._catch_up()

@@ -24,6 +24,7 @@ BY_SYLLABLE = ("syllables",)
 BY_NOTE = ("notes", "steps", "placed", "pitched", "targets", "sung")
 Encoded = dict[str, Rows]
 
+_CLOSES_SONG = 2  # 1 closes a section
 _SECTIONS = {SectionKind.VERSE: 0, SectionKind.CHORUS: 1, SectionKind.BRIDGE: 2}
 
 
@@ -84,7 +85,11 @@ def roles(song: Song) -> list[dict[str, int]]:
 def role(kind: SectionKind, index: int, size: int, last: bool, sectioned: bool) -> dict[str, int]:
     """The place of one of a section's `size` lines, which may be the song's `last`."""
     edges = {"opens": index == 0, "closes": index == size - 1} if sectioned else {}
-    return {"section": _SECTIONS.get(kind, UNKNOWN), **edges, **({"closes": 2} if last else {})}
+    return {
+        "section": _SECTIONS.get(kind, UNKNOWN),
+        **edges,
+        **({"closes": _CLOSES_SONG} if last else {}),
+    }
 
 
 def phrases(song: Song, voice: Voice) -> dict[int, Phrase]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from songstudio.song.errors import SongError, require_range
-from songstudio.song.pitch import pitch_class
+from songstudio.song.pitch import Key, pitch_class
 from songstudio.song.timing import MAX_TICK
 
 NO_CHORD = "N.C."
@@ -54,10 +54,19 @@ def parse_chord(symbol: str) -> Harmony | None:
 def parse_progression(text: str) -> tuple[str, ...]:
     """The symbols of "C G Am F", which may also be set apart by bar lines, commas or dashes."""
     pieces = (piece.strip(",") for piece in re.split(r"[\s|;]+|[,–-](?=[A-G])", text))
-    symbols = tuple(piece for piece in pieces if piece.strip("-–"))
+    symbols = tuple(piece[0].upper() + piece[1:] for piece in pieces if piece.strip("-–"))
     for symbol in symbols:
         parse_chord(symbol)
     return symbols
+
+
+def transposed(symbol: str, semitones: int, key: Key | None) -> str:
+    """The chord moved, and spelled for `key`."""
+    if symbol == NO_CHORD:
+        return symbol
+    return re.sub(
+        _ROOT, lambda name: (key or Key()).spell(pitch_class(name[0]) + semitones), symbol
+    )
 
 
 def _apply(part: str, tones: dict[int, int], diminished: bool) -> None:

@@ -93,3 +93,17 @@ def test_more_verses_sing_the_tune_again(engine):
     assert [note.pitch for note in song.notes] == [note.pitch for note in given.notes] * 2
     assert [line.sung for line in song.lines] == [True] * 4
     assert song.lines[2].notes[0].start_tick == 2 * 7680
+
+
+def test_one_line_too_many_leaves_the_first_verse_as_it_fits(engine):
+    given = tune([2] * 8 + [8], [2] * 7 + [8], [2] * 8 + [8], [2] * 7 + [8])
+    song = engine.fit(given, parse_lyrics(f"{VERSE}\n{VERSE.splitlines()[0]}"))
+    assert [len(line.notes) for line in song.lines if line.words] == [9, 8, 9, 8, 9]
+
+
+def test_a_wordless_introduction_stays_wordless(engine):
+    notes = tune([2] * 9 + [8], [2] * 8 + [8]).notes
+    sung = Line(parse_line("la " * 9)).with_notes(notes[10:], map(Link, range(9)))
+    given = Song((Section("", (Line(notes=notes[:10]), sung)),))
+    song = engine.fit(given, parse_lyrics(VERSE.splitlines()[0]))
+    assert [(len(line.notes), line.sung) for line in song.lines] == [(10, False), (9, True)]

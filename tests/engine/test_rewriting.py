@@ -21,6 +21,10 @@ QUICK = settings(
 )
 
 
+def chord_under(song, note):
+    return [chord.symbol for chord in song.chords if chord.start_tick <= note.start_tick][-1]
+
+
 def changed(before, after):
     return [n for n, (a, b) in enumerate(zip(before.lines, after.lines, strict=True)) if a != b]
 
@@ -31,6 +35,9 @@ def test_four_takes_of_a_line_are_all_new_and_touch_nothing_else(engine, written
     assert [changed(written, take) for take in takes] == [[number]] * 4
     phrases = [Phrase.of(song.lines[number], song.meters, 0) for song in (written, *takes)]
     assert not any(alike(*pair) for pair in combinations(phrases, 2))
+    others = [note for n, line in enumerate(written.lines) if n != number for note in line.notes]
+    for take in takes:
+        assert [chord_under(take, x) for x in others] == [chord_under(written, x) for x in others]
     assert {(take.key, take.tempos) for take in takes} == {(written.key, written.tempos)}
 
 
@@ -48,6 +55,20 @@ def test_a_locked_line_stays_and_its_repeats_keep_its_tune(engine, written):
     assert [n.pitch for n in again.lines[13].notes] == [n.pitch for n in song.lines[5].notes]
     with pytest.raises(SongError, match="Unlock"):
         engine.write(song, lines=[5])
+
+
+def test_a_locked_last_chorus_gives_the_others_their_tune(engine, written):
+    song = written.with_lines({n: replace(written.lines[n], locked=True) for n in range(18, 22)})
+    again = engine.write(song, MelodyOptions(seed=9))
+    tunes = [[x.pitch for line in again.lines[n : n + 4] for x in line.notes] for n in (4, 12, 18)]
+    assert tunes[0] == tunes[1] == tunes[2]
+    with pytest.raises(SongError, match="Notes that stay are in 4/4"):
+        engine.write(song, MelodyOptions(meter=Meter(3, 4)))
+
+
+def test_a_rewritten_line_stays_in_the_octave_of_its_neighbours(engine):
+    low = engine.write(parse_lyrics(VERSE), MelodyOptions(vocal_range=VocalRange(40, 55), seed=0))
+    assert max(note.pitch for note in engine.write(low, MelodyOptions(seed=0), [1]).notes) < 61
 
 
 def test_rhythm_or_pitches_can_be_kept(engine, written):
@@ -137,6 +158,8 @@ def test_rewriting_any_song_leaves_other_lines_their_music(engine, song, keep, d
     free = [n for n, line in enumerate(song.lines) if line.words and not line.locked]
     if keep in (Keep.RHYTHM, Keep.PITCHES):
         free = [n for n in free if len(song.lines[n].notes) >= len(song.lines[n].syllables)]
+    if keep is Keep.OPENING:
+        free = [n for n in free if not song.lines[n].sung]
     assume(free)
     chosen = data.draw(st.sets(st.sampled_from(free), min_size=1))
     again = engine.write(song, MelodyOptions(keep=keep, seed=0), chosen)

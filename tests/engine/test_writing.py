@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from songstudio import formats
 from songstudio.engine.options import MelodyOptions
 from songstudio.engine.originality import RunIndex
 from songstudio.engine.stanzas import find_parts
@@ -48,8 +49,9 @@ def test_the_words_are_untouched_and_all_sung(songs):
     assert stress_fit(songs) > 0.85
 
 
-def test_a_chorus_comes_back_with_its_tune(songs):
-    for song in songs:
+def test_a_chorus_comes_back_with_its_tune(engine, songs):
+    asked = (MelodyOptions(chords=("D", "G", "A"), seed=seed) for seed in range(4))
+    for song in [*songs, *(engine.write(parse_lyrics(SONG), options) for options in asked)]:
         assert tune(song, range(4, 8)) == tune(song, range(12, 16)) == tune(song, range(18, 22))
 
 
@@ -64,6 +66,7 @@ def test_the_second_verse_takes_the_tune_of_the_first(songs):
 def test_the_chorus_lifts_and_the_song_ends_at_home(songs):
     for song in songs:
         assert np.mean(pitches(song, range(4, 8))) > np.mean(pitches(song, range(4)))
+        assert song.notes[-1].length_ticks >= song.meters[0].bar_ticks / 2
         assert song.notes[-1].pitch % 12 == song.key.tonic == song.chords[-1].harmony.root
 
 
@@ -116,27 +119,48 @@ def test_the_melody_follows_given_chords(engine):
     ]
     for song in songs:
         assert [c.symbol for c in song.chords if c.locked][:8] == list(progression * 2)
+        assert song.chords[-1].harmony.root == song.key.tonic
     assert np.mean([share_on_chord(song) for song in songs]) > 0.7
 
 
-def test_chords_over_the_words_get_their_times(engine):
-    song = parse_lyrics(VERSE)
-    marked = {}
-    for number, symbol in enumerate(["D", "G", "A7", "D"]):
-        first, second, *rest = song.lines[number].words
-        syllables = (replace(second.syllables[0], chord=symbol), *second.syllables[1:])
-        marked[number] = replace(
-            song.lines[number], words=(first, replace(second, syllables=syllables), *rest)
-        )
-    song = engine.write(song.with_lines(marked), MelodyOptions(seed=0))
-    assert song.key == Key.parse("D")
-    assert [chord.symbol for chord in song.chords if chord.locked] == ["D", "G", "A7", "D"]
-    assert [chord_at(song, line.notes[-2].start_tick).symbol for line in song.lines] == [
-        "D",
-        "G",
-        "A7",
-        "D",
-    ]
+SHEET = f"""{{start_of_verse}}
+I [G]left the kitchen [C]window open
+To [G]hear the evening [D]trains go by
+The kettle sings, the clock is broken
+A [C]paper moon is [D]in the [G]sky
+{{end_of_verse}}
+{{start_of_verse}}
+{SECOND_VERSE}
+{{end_of_verse}}
+"""
+
+
+def sheet_song():
+    return formats.read_bytes(SHEET.encode(), "sheet.cho").song
+
+
+def sung_chords(song, number):
+    line = song.lines[number]
+    firsts = [line.notes[syllable.link.first_note] for syllable in line.syllables]
+    return [chord_at(song, min(n.start_tick + 240, n.end_tick - 1)).symbol for n in firsts]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_chords_on_a_sheet_stay_with_their_words(engine, seed):
+    song = engine.write(sheet_song(), MelodyOptions(seed=seed))
+    assert song.key == Key.parse("G")
+    assert "".join(sung_chords(song, 0)[1:]) == "".join(sung_chords(song, 4)[1:]) == "GGGGCCCC"
+    assert "".join(sung_chords(song, 2)) == "D" * 9
+    waltz = engine.write(song, MelodyOptions(meter=Meter(3, 4), seed=seed))
+    assert "".join(sung_chords(waltz, 0)[1:]) == "GGGGCCCC"
+
+
+def test_key_and_chords_agree(engine, written):
+    song = engine.write(sheet_song(), MelodyOptions(key=Key.parse("E"), seed=0))
+    assert {chord.symbol for chord in song.chords} == {"E", "A", "B"}
+    for source in (written, sheet_song()):
+        song = engine.write(source, MelodyOptions(chords=("B", "E", "F#7", "B"), seed=0))
+        assert (str(song.key), {c.symbol for c in song.chords}) == ("B major", {"B", "E", "F#7"})
 
 
 def test_mode_and_tempo_follow_the_mood(engine):

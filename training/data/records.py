@@ -87,12 +87,13 @@ def _notes(record: Record) -> list[Note]:
 def _words(record: Record) -> list[list[tuple[int, str]]]:
     """Each word as (note index, text) for its syllables."""
     words: list[list[tuple[int, str]]] = []
+    karaoke = "bars_sure" in record
     for note, text, starts_word in record.get("syllables", ()):
         if not (text := text.strip()):
             continue
         if starts_word or not words:
             words.append([(note, text)])
-        elif _VOWEL.search(text) and _VOWEL.search(words[-1][-1][1]):
+        elif not karaoke or (_VOWEL.search(text) and _VOWEL.search(words[-1][-1][1])):
             words[-1].append((note, text))
         else:  # karaoke files spell a melisma as "han-ds" or "cr-y"
             words[-1][-1] = (words[-1][-1][0], words[-1][-1][1] + text)

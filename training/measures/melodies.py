@@ -14,7 +14,7 @@ from songstudio.engine.api import Engine
 from songstudio.engine.critic import alike
 from songstudio.engine.options import MelodyOptions
 from songstudio.model.phrase import Phrase
-from songstudio.song import Style
+from songstudio.song import Style, VocalRange
 from training.data.corpora import SPLITS
 from training.measures import shape
 from training.measures.references import Sample, human_songs, typed_lyrics
@@ -32,7 +32,7 @@ def melody_rows(engine: Engine, data: Path, split: str, count: int) -> list[Row]
             Sample(family, engine.write(song, MelodyOptions(style=style, seed=seed)))
             for seed, (family, song) in enumerate(tqdm(lyrics, style, count, mininterval=2))
         ]
-        broken = sum(shape.broken_rules(song, MelodyOptions().vocal_range) for _, song in written)
+        broken = sum(shape.broken_rules(song, VocalRange()) for _, song in written)
         judged = {"Told apart": f"{told_apart(people, written):.2f}", "Broken rules": str(broken)}
         rows += [summary(f"{style}, human", people), summary(f"{style}, ours", written) | judged]
     return rows
@@ -67,7 +67,7 @@ def summary(name: str, samples: Sequence[Sample]) -> Row:
 
 def features(samples: Sequence[Sample]) -> np.ndarray:
     rows = [[*shape.shape(song).values(), *shape.histograms(song)] for _, song in samples]
-    # Half of the pop songs have no words; stress would tell the sides apart for that alone.
+    # Where some human songs have no words, stress would tell the sides apart for that alone.
     if all(any(line.words for line in song.lines) for _, song in samples):
         for row, (_, song) in zip(rows, samples, strict=True):
             pairs = shape.stress_pairs(song)

@@ -11,6 +11,7 @@ from training.data.tidy import read_tidy
 from training.measures.shape import SHAPE_NOTES
 
 PAIRED_POOLS = {Style.POP: ("pop", "rock"), Style.STANDARD: ("standard",), Style.HYMN: ("hymn",)}
+_WORDLESS_POOLS = {Style.POP: ("pop-tunes",), Style.STANDARD: ("standard-tunes",), Style.HYMN: ()}
 
 
 class Sample(NamedTuple):
@@ -20,7 +21,7 @@ class Sample(NamedTuple):
 
 def human_songs(data: Path, style: Style, splits: tuple[str, ...]) -> list[Sample]:
     """Those in regular 4/4 that are long enough to measure."""
-    pools = PAIRED_POOLS[style] + (("pop-tunes",) if style is Style.POP else ())
+    pools = PAIRED_POOLS[style] + _WORDLESS_POOLS[style]
     records = [
         record
         for record in of_split(read_tidy(data, *pools), *splits)
