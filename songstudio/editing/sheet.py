@@ -1,7 +1,8 @@
 """The lyrics as rows of editable text, and what typing in them does to the song.
 
 Typing never changes a note. A row whose words are deleted keeps its phrase as a wordless line,
-hidden if the row itself goes, and words typed in its place take the phrase back.
+hidden if the row itself goes, and words typed in its place take the phrase back. The same words
+pasted elsewhere take the phrase with them.
 """
 
 from collections.abc import Sequence
@@ -24,6 +25,11 @@ class Row:
     name: str | None = None  # of the section that it heads
     line: Line | None = None
     origin: Line = Line()  # noqa: RUF009 (frozen)
+    lost: str = ""  # the words that were last cut from it
+
+    @property
+    def latest_words(self) -> str:
+        return (self.line.text if self.line else "") or self.lost
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,7 @@ class Sheet:
             if row.line and (line := next(lines)) is not row.line:
                 if line.text != row.line.text:
                     return Sheet.of(song)
-                row = Row(row.text, row.name, line, line)
+                row = replace(row, line=line, origin=line)
             rows.append(row)
         sheet = Sheet(tuple(rows))
         return sheet if sheet.sections == song.sections else Sheet.of(song)
@@ -100,6 +106,33 @@ class Sheet:
         stop = shown[-tail] if tail else len(self.rows)
         middle = _retype(self.rows[start:stop], new[head : len(new) - tail])
         return Sheet((*self.rows[:start], *middle, *self.rows[stop:]))
+
+    def reunited(self, before: "Sheet") -> "Sheet":
+        """The sheet with each phrase at the row where its words were pasted since `before`.
+
+        Unless it is this same sheet, its notes are out of time order: see `reordered`.
+        """
+        rows: dict[int, Row] = dict(enumerate(self.rows))
+        bereft: dict[str, list[int]] = {}
+        for i, row in rows.items():
+            if row.line and not row.line.words:
+                bereft.setdefault(row.lost, []).append(i)
+        known, found = set(map(id, before.rows)), False
+        for i, row in enumerate(self.rows):
+            new = row.line and not row.line.notes and id(row) not in known
+            if new and (homes := bereft.get(row.latest_words)):
+                at, found = homes.pop(0), True
+                home = rows.pop(at)
+                rows[i] = _typed(home.origin, row.text or "")
+                if home.text is not None:
+                    rows[at] = Row(home.text, home.name)
+        return Sheet(tuple(rows[i] for i in sorted(rows))) if found else self
+
+    def phrase_waits_below(self, index: int) -> bool:
+        """Whether the very next phrase after a row of the text has a blank row of its own."""
+        shown = [i for i, row in enumerate(self.rows) if row.text is not None]
+        below = self.rows[shown[index] + 1 : shown[index] + 2]
+        return any(row.line and row.text == "" for row in below)
 
 
 def spelt_out(song: Song) -> Song:
@@ -136,18 +169,22 @@ def _retype(old: Sequence[Row], texts: list[str]) -> list[Row]:
 def _paired(old: Sequence[Row], texts: list[str]) -> list[Row]:
     """New rows in place of old: lyrics take over the phrases in order."""
     shown = [row for row in old if row.text is not None]
-    if len(shown) == len(texts) == 1 and (shown[0].origin.notes or len(old) == 1):
-        return [_typed(row.origin, texts[0]) if row is shown[0] else row for row in old]
-    origins = [row.origin for row in old if row.line]
     fresh = [_typed(Line(), text) for text in texts]
+    if len(shown) == len(texts) == 1 and fresh[0].name is None and shown[0].origin.notes:
+        retyped = replace(_typed(shown[0].origin, texts[0]), lost=shown[0].latest_words)
+        return [retyped if row is shown[0] else row for row in old]
+    if len(old) == len(texts) == 1 and not old[0].origin.notes:
+        return [_typed(old[0].origin, texts[0])]
     takers = [i for i, row in enumerate(fresh) if row.line]
     spare = []
-    for origin, i in zip_longest(origins, takers):
-        if origin and i is not None:
-            fresh[i] = _typed(origin, texts[i])
-        elif origin and origin.notes:
-            spare.append(Row(None, None, reworded(origin, ()), origin))
+    for row, i in zip_longest((row for row in old if row.line), takers):
+        if row and i is not None:
+            fresh[i] = _typed(row.origin, texts[i])
+        elif row and row.origin.notes:
+            spare.append(Row(None, None, reworded(row.origin, ()), row.origin, row.latest_words))
     at = takers[-1] + 1 if takers else 0
+    if not shown or (len(shown) == 1 and shown[0] is old[0]):
+        at = len(fresh)  # spare phrases stay ahead of the typing, past headings and blank rows
     return [*fresh[:at], *spare, *fresh[at:]]
 
 

@@ -35,6 +35,7 @@ class Notice:
     text: str
     remedy_label: str = ""
     remedy: Callable[[], object] | None = None
+    passing: bool = False  # it is about the song as it stands, so it goes when that changes
 
 
 class Session(QObject):
@@ -44,7 +45,7 @@ class Session(QObject):
     selection_changed = Signal()
     proposal_changed = Signal()
     reveal_wanted = Signal()  # scroll to the selection
-    noticed = Signal(Notice)  # stays until it is dismissed
+    noticed = Signal(Notice)
     hinted = Signal(str)  # passes by itself
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -92,7 +93,7 @@ class Session(QObject):
         try:
             result = change(self.song)
         except SongError as error:
-            self.tell(str(error))
+            self.refuse(str(error))
             self.preview(None)
             return False
         song, ticks = result if isinstance(result, Edited) else (result, None)
@@ -141,6 +142,12 @@ class Session(QObject):
         self, text: str, remedy_label: str = "", remedy: Callable[[], object] | None = None
     ) -> None:
         self.noticed.emit(Notice(text, remedy_label, remedy))
+
+    def refuse(
+        self, text: str, remedy_label: str = "", remedy: Callable[[], object] | None = None
+    ) -> None:
+        """Say why something cannot be done to the song as it stands."""
+        self.noticed.emit(Notice(text, remedy_label, remedy, passing=True))
 
     def _valid(self, lines: tuple[int, ...], ticks: frozenset[int]) -> Selection:
         if chosen := notes_named(self.song, ticks):

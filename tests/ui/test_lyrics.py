@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -77,3 +78,50 @@ def test_shift_enter_starts_a_line_and_emoji_do_not_upset_positions(launch):
     assert writer.editor.toPlainText() == "🎵 Sail on\nAway"
     spans = syllable_spans(Sheet.of(writer.song).rows[0])
     assert [(span.start, span.stop) for span in spans] == [(0, 7), (8, 10)]
+
+
+@pytest.mark.parametrize("hidden", [False, True], ids=["a wordless tune", "over old words"])
+def test_headings_and_blank_rows_typed_over_a_tune_take_no_phrase(launch, hidden):
+    tune = Song((Section("", tuple(Line(notes=x.notes) for x in sung().lines)),))
+    writer = launch(sung() if hidden else tune)
+    writer.press(*["Ctrl+A"] * hidden)
+    text = "[Intro]\nOne\nTwo\n\n[Bridge]\nThree"
+    writer.type(text)
+    assert writer.editor.toPlainText() == text
+    assert [(x.text, x.notes) for x in writer.song.lines] == [
+        (words, x.notes) for words, x in zip(("One", "Two", "Three"), tune.lines, strict=True)
+    ]
+    assert [len(section.lines) for section in writer.song.sections] == [2, 1]
+
+
+def test_a_stanza_that_is_cut_and_pasted_takes_its_notes(writer):
+    writer.go_to_end_of(1)
+    writer.type(" now")  # what is pasted need not be the words that the notes were written for
+    before = writer.song
+    writer.press("Ctrl+Shift+Home", "Ctrl+X", "Del", "Del", "Ctrl+End", "Return", "Return")
+    cut = writer.song
+    writer.press("Ctrl+V")
+    assert [section.name for section in writer.song.sections] == ["Chorus", "Verse"]
+    assert [glance(x) for x in writer.song.lines] == [glance(before.lines[n]) for n in (2, 0, 1)]
+    assert [x.notes[0].start_tick // BEAT for x in writer.song.lines] == [0, 4, 16]
+    writer.type("!")
+    assert writer.song.lines[2].text.endswith("now!")
+    writer.press("Ctrl+Z", "Ctrl+Z")
+    assert writer.song == cut
+
+
+def test_a_cut_row_takes_its_notes_and_a_copied_one_does_not(writer):
+    writer.go_to_end_of(1)
+    writer.press("Shift+Home", "Ctrl+X", "Ctrl+End", "Return", "Ctrl+V", "Return", "Ctrl+V")
+    assert [(x.text[:4], len(x.notes)) for x in writer.song.lines] == [
+        ("Pape", 7),
+        ("Sail", 2),
+        ("Fold", 7),
+        ("Fold", 0),
+    ]
+
+
+def test_selecting_a_line_in_the_gutter_plays_from_it(writer):
+    writer.click(writer.gutter(2, 35))
+    writer.press("F5")
+    assert writer.window.transport.player.plays[-1][1] == sung().lines[2].notes[0].start_tick

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QFrame, QTextEdit
 
+from songstudio.editing.reorder import reordered
 from songstudio.editing.sheet import Sheet
 from songstudio.song import SongError
 from songstudio.text import lyrics_text, parse_lyrics
@@ -40,6 +41,7 @@ class LyricEditor(QTextEdit):
         self.session, self.transport = session, transport
         self.sheet = Sheet.of(session.song)
         self._busy = False  # the text or its cursor is being changed on the song's behalf
+        self._pasting = False
         self._run = 0  # typing is one undo step until the cursor jumps or a row begins
         self.setAccessibleName("Lyrics")
         self.setAccessibleDescription(_EMPTY)
@@ -89,11 +91,10 @@ class LyricEditor(QTextEdit):
             super().keyPressEvent(event)
             return
         cursor = self.textCursor()
-        below = self.sheet.visible[cursor.blockNumber() + 1 : cursor.blockNumber() + 2]
         at_end = cursor.atBlockEnd() and not cursor.atBlockStart() and not cursor.hasSelection()
         self._run += 1
-        if at_end and below and below[0][0].line and not below[0][0].text:
-            self.moveCursor(QTextCursor.MoveOperation.NextBlock)  # a phrase awaits its words there
+        if at_end and self.sheet.phrase_waits_below(cursor.blockNumber()):
+            self.moveCursor(QTextCursor.MoveOperation.NextBlock)
         else:
             self.insertPlainText("\n")  # with Shift, Qt would break the row without ending it
         self.ensureCursorVisible()
@@ -104,7 +105,7 @@ class LyricEditor(QTextEdit):
     def insertFromMimeData(self, source: QMimeData) -> None:
         text = "\n".join((source.text() + ".").splitlines())[:-1]
         if len(text) > MAX_CHARACTERS or text.count("\n") > 2 * MAX_LINES:
-            self.session.tell(f"That is too much to paste. A song has up to {MAX_LINES:,} lines.")
+            self.session.refuse(f"That is too much to paste. A song has up to {MAX_LINES:,} lines.")
             return
         if not self.sheet.text.strip():
             self.selectAll()
@@ -113,6 +114,7 @@ class LyricEditor(QTextEdit):
             with suppress(SongError):  # whole lyrics are read as a file of them would be
                 text = lyrics_text(parse_lyrics(text))
         self._run += 1
+        self._pasting = True  # cleared by `_typed`, which follows later if the text was dragged
         self.insertPlainText(text)
         self._run += 1
         self.ensureCursorVisible()
@@ -143,15 +145,23 @@ class LyricEditor(QTextEdit):
             return
         before = text.encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
         wordless = self._wordless_count()
-        self.sheet = sheet = self.sheet.retyped(text, len(before.decode("utf-16-le", "replace")))
+        sheet = self.sheet.retyped(text, len(before.decode("utf-16-le", "replace")))
+        moved = sheet.reunited(self.sheet) if self._pasting else sheet
+        self.sheet, self._pasting = sheet, False
         with self._quietly():
             self._space_rows()
-            self.session.edit(
-                "Typing", lambda s: replace(s, sections=sheet.sections), (self, self._run)
-            )
+            if moved is not sheet and self.session.edit(
+                "Move Lines", lambda song: reordered(song, moved.sections)
+            ):
+                self.sheet = moved.following(self.session.song)
+                self.session.hinted.emit("The notes and chords moved with their words.")
+            else:
+                self.session.edit(
+                    "Typing", lambda s: replace(s, sections=sheet.sections), (self, self._run)
+                )
         if self._wordless_count() > wordless:
             self.session.hinted.emit(
-                "The notes are kept for new words. Song ▸ Delete Lines removes them."
+                "The notes wait for new words, or follow these to where you paste them."
             )
         self._select_at_cursor()
         self._repaint()

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from songstudio.editing import arrange
-from songstudio.editing.lookup import misfit, section_ranges
+from songstudio.editing.lookup import line_span, misfit, section_ranges
 from songstudio.editing.sheet import Row
 from songstudio.song import Line, Stress
 from songstudio.text import heading, rhyme_letters
@@ -181,6 +181,8 @@ class Gutter(QWidget):
         extending = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         ends = [number, *(session.selection.lines if extending else ())]
         session.select_lines(range(min(ends), max(ends) + 1))
+        if span := line_span(session.song, session.selection.lines):
+            self._editor.transport.place_cursor(span[0], seek=False)
         session.reveal_wanted.emit()
 
     def event(self, event: QEvent) -> bool:
