@@ -8,6 +8,11 @@ from songstudio.song import NO_CHORD, Chord, Key, Song, pitch_class
 _NOTE = re.compile(r"(?:^|(?<=/))[A-Ga-g][#b♯♭]?")
 
 
+def capitalised(typed: str) -> str:
+    """Chords as they are quickest to type, such as "f#m g/b", with their notes in capitals."""
+    return re.sub(r"(?<![^\s|;/])[a-g]", lambda letter: letter[0].upper(), typed)
+
+
 def chord_at(song: Song, tick: float) -> Chord | None:
     return next((chord for chord in reversed(song.chords) if chord.start_tick <= tick), None)
 
@@ -18,7 +23,7 @@ def set_chord(song: Song, tick: int, symbol: str, locked: bool = True) -> Song:
     if symbol := symbol.strip():
         if symbol.upper().replace(".", "") == "NC":
             symbol = NO_CHORD
-        chords.append(Chord(tick, _NOTE.sub(lambda name: name[0].capitalize(), symbol), locked))
+        chords.append(Chord(tick, capitalised(symbol), locked))
     return replace(song, chords=tuple(sorted(chords, key=lambda chord: chord.start_tick)))
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from songstudio.editing.arrange import clear_melody
+from songstudio.editing.arrange import clear_melody, delete_lines
 from songstudio.editing.lookup import line_span, misfit
-from songstudio.song import Line, Song, SongError
+from songstudio.song import Line, Song, SongError, meter_at
 
 REMEMBERED_PHRASES = 2000
 Shape = tuple[tuple[int, int, int], ...]
@@ -16,6 +16,10 @@ class Suggested:
 
     def __init__(self) -> None:
         self._words: dict[Shape, set[frozenset[str]]] = {}
+        self.title = ""  # one that the writer did not choose: the example's
+
+    def forget(self) -> None:
+        self._words, self.title = {}, ""
 
     def remember(self, lines: Iterable[Line]) -> None:
         for line in lines:
@@ -50,6 +54,9 @@ def plan_writing(song: Song, suggested: Suggested) -> Plan:
     phrases = [line for line in song.lines if line.notes]
     if len(phrases) > 1 and all(suggested.outgrown(line) for line in phrases):
         song = clear_melody(song)  # a different lyric altogether starts afresh
+        song = replace(song, title="" if song.title == suggested.title else song.title)
+    if unsung := [n for n, x in enumerate(song.lines) if not x.words and suggested.outgrown(x)]:
+        song = delete_lines(song, unsung)
     write, finish, offer = [], [], []
     for number, line in enumerate(song.lines):
         if line.locked or not line.words:
@@ -63,12 +70,27 @@ def plan_writing(song: Song, suggested: Suggested) -> Plan:
     return Plan(song, tuple(write), tuple(finish), tuple(offer))
 
 
+def awaits_fitting(song: Song, suggested: Suggested) -> bool:
+    """Whether the notes are a whole tune of the writer's, not yet dealt out to the lines."""
+    phrases = [line for line in song.lines if line.notes]
+    if len(phrases) != 1 or phrases[0].locked or suggested.wrote(phrases[0]):
+        return False
+    return any(line.words and not line.notes for line in song.lines) and (
+        len(song.notes) >= sum(len(line.syllables) for line in song.lines)
+        and -misfit(phrases[0]) > len(phrases[0].syllables)
+    )
+
+
 def graft(song: Song, asked: Song, take: Song, lines: Sequence[int]) -> Song:
     """`song` with some lines from a take, which the engine made when the song was `asked`."""
     if song == asked:
         return take
     stale = SongError("The song has changed too much for this take. Ask for new takes.")
+    if not asked.notes and _setting(song) == _setting(asked):  # the take chose these
+        song = replace(song, key=take.key, meters=take.meters, tempos=take.tempos)
     if not same_words(song, asked, lines) or (song.key, song.meters) != (take.key, take.meters):
+        raise stale
+    if _bars_moved(song, asked, lines[0]):
         raise stale
     lines = [number for number in lines if not song.lines[number].locked]
     if not (span := line_span(take, lines)):
@@ -90,6 +112,20 @@ def same_words(song: Song, other: Song, lines: Iterable[int]) -> bool:
 
     return len(song.lines) == len(other.lines) and all(
         spelt(song.lines[number]) == spelt(other.lines[number]) for number in lines
+    )
+
+
+def _setting(song: Song) -> object:
+    return bool(song.notes), song.key, song.meters, song.tempos
+
+
+def _bars_moved(song: Song, asked: Song, number: int) -> bool:
+    """Whether bars came or went before a line, so that a take for it would land elsewhere."""
+    return any(
+        abs(now.notes[0].start_tick - then.notes[0].start_tick)
+        >= meter_at(song.meters, now.notes[0].start_tick).bar_ticks
+        for now, then in zip(song.lines[: number + 1], asked.lines, strict=False)
+        if now.notes and then.notes and _shape(now) == _shape(then)
     )
 
 

@@ -18,6 +18,7 @@ from songstudio.ui.window import MainWindow
 
 def run(path: Path | None, device: str | None, model: Path | None) -> int:
     window = open_window(path, device, model)
+    window.fit_screen()
     # Ctrl+C in the terminal ends the app at once; unsaved work comes back from the autosave.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from songstudio.editing.lookup import misfit
 from songstudio.editing.sheet import spelt_out
-from songstudio.editing.writing import Suggested, plan_writing
+from songstudio.editing.writing import Suggested, awaits_fitting, plan_writing
 from songstudio.engine import messages as m
 from songstudio.engine.options import Draft, Keep, MelodyOptions, TooFewNotes
 from songstudio.song import Song, SongError
@@ -49,6 +49,7 @@ class Composer(QObject):
         self.takes = TakeList(session, transport, self.suggested)
         self.job: Job | None = None
         session.opened.connect(self.cancel)
+        session.opened.connect(self.suggested.forget)
         session.changed.connect(self._drop_stale_job)
 
     def write(self) -> None:
@@ -56,15 +57,18 @@ class Composer(QObject):
         session = self._session
         plan = plan_writing(spelt_out(session.song), self.suggested)
         selection = session.selection
-        if any(-misfit(line) > len(line.syllables) for line in plan.song.lines):
-            self.offer_fit()
-        if plan.write or plan.finish:
+        if awaits_fitting(plan.song, self.suggested):
+            self.fit()
+        elif plan.write or plan.finish:
             self._write("Write", plan.song, plan.write, plan.finish)
-        elif plan.offer:
-            self.ask_for_takes(plan.offer, Keep.NOTHING)
+        elif plan.song.notes and plan.song != session.song:
+            session.edit("Write", lambda _: plan.song)
+            session.hinted.emit("Removed the notes whose words had gone.")
         else:
+            if any(-misfit(line) > len(line.syllables) for line in session.song.lines):
+                self.offer_fit()
             chosen = selection.lines if selection.ticks else range(len(session.song.lines))
-            self.ask_for_takes(chosen)
+            self.ask_for_takes(plan.offer or chosen, Keep.NOTHING if plan.offer else None)
 
     def rewrite(self) -> None:
         if lines := self._writable(self._session.selection.lines):
@@ -116,7 +120,7 @@ class Composer(QObject):
         lines = self._session.song.lines
         own = [line for line in lines if line.notes and not self.suggested.wrote(line)]
         if own and any(misfit(line) or not (line.words and line.notes) for line in lines):
-            self._session.tell(
+            self._session.refuse(
                 "These words do not fit the tune yet.", "Fit words to tune", self.fit
             )
 
@@ -153,7 +157,8 @@ class Composer(QObject):
             self._session.edit(label, lambda _: drafts[0])
             self.suggested.remember(drafts[0].lines[number] for number in lines)
             self._session.hinted.emit(
-                f"Wrote {counted(len(written), 'line')}. Press Write again to hear other takes."
+                f"Wrote {counted(len(written), 'line')}. Esc stops the sound. "
+                "Press Write again to hear other takes."
             )
 
         drafts: list[Song] = []
@@ -190,7 +195,7 @@ class Composer(QObject):
             if error:
                 self.cancel()
                 remedy = split if isinstance(error, TooFewNotes) else None
-                self._session.tell(str(error), "Split notes", remedy)
+                self._session.refuse(str(error), "Split notes", remedy)
                 return
             self.job = None
             if succeeded:
@@ -216,7 +221,7 @@ class Composer(QObject):
                     parse_line(line.text)  # names the word that cannot be pronounced
             options = self._options(song)
         except SongError as error:
-            self._session.tell(str(error))
+            self._session.refuse(str(error))
             return None
         return replace(options, keep=keep or options.keep)
 
@@ -225,12 +230,12 @@ class Composer(QObject):
         worded = [number for number in chosen if lines[number].words]
         free = tuple(number for number in worded if not lines[number].locked)
         if not any(line.words for line in lines):
-            self._session.tell("There are no words yet. Type or paste a line of lyrics first.")
+            self._session.refuse("There are no words yet. Type or paste a line of lyrics first.")
         elif self._require(worded, "Select a line that has words first."):
             self._require(free, "Locked lines are never changed. Unlock one first.")
         return free
 
     def _require(self, condition: object, message: str) -> bool:
         if not condition:
-            self._session.tell(message)
+            self._session.refuse(message)
         return bool(condition)

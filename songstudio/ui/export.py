@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLayout, QWidget
 
@@ -56,7 +57,8 @@ class ExportDialog(QDialog):
         def options(song: Song, mix: audio.Mix) -> ExportOptions:
             mix = replace(mix, metronome=False, melody_muted=False, backing_muted=not backed)
             parts = audio.backing(song, mix) if backed else ()
-            return ExportOptions(profile, parts, lambda song: audio.render(song, mix))
+            render = partial(audio.render, mix=mix)
+            return ExportOptions(profile, parts, render, mix.melody_program)
 
         return options
 

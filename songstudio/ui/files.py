@@ -15,7 +15,7 @@ from songstudio.ui import dialogs
 from songstudio.ui.background import Background
 from songstudio.ui.export import ExportDialog
 from songstudio.ui.preferences import Preferences
-from songstudio.ui.session import Session
+from songstudio.ui.session import Notice, Session
 from songstudio.ui.transport import Transport
 
 PROJECT = ".song"
@@ -29,6 +29,7 @@ class Files(QObject):
         self._window, self._session, self._transport = window, session, transport
         self._preferences = preferences
         self._source: Path | None = None  # where an imported song came from
+        self._save_failed = False
         self._background = Background(self)
         self._background.failed.connect(session.tell)
 
@@ -136,11 +137,15 @@ class Files(QObject):
             formats.write(self._session.song, path)
         except SongError as error:
             self._session.tell(str(error), "Save as…", self.save_as)
+            self._save_failed = True
             return False
         self._session.document.mark_saved(path)
         self._remember(path)
         self._session.changed.emit()
         self._session.hinted.emit(f"Saved {path.name}.")
+        if self._save_failed:  # or the notice would go on saying that the song is not saved
+            self._save_failed = False
+            self._session.noticed.emit(Notice(f"Saved {path.name}.", passing=True))
         return True
 
     def _remember(self, path: Path) -> None:

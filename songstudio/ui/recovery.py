@@ -33,13 +33,14 @@ class Recovery(QObject):
 
     def abandoned(self) -> list[Path]:
         """Copies that no living window owns, newest first."""
-        copies = []
+        copies = {}
         for copy in self._folder.glob("*.song"):
             lock = _lock_for(copy)
             if copy != self._copy and lock.tryLock(0):
-                copies.append(copy)
+                with suppress(FileNotFoundError):  # another window may have just taken it up
+                    copies[copy] = copy.stat().st_mtime
                 lock.unlock()
-        return sorted(copies, key=lambda copy: -copy.stat().st_mtime)
+        return sorted(copies, key=lambda copy: -copies[copy])
 
     def recover(self, copy: Path) -> bool:
         """Open an abandoned copy as unsaved work. It goes only once this window has its own."""

@@ -65,7 +65,7 @@ class TakeList(QObject):
             if index is not None:
                 self._heard = index, Proposal(self._with_take(index), frozenset(self.lines))
         except SongError as error:
-            self._session.tell(str(error))
+            self._session.refuse(str(error))
             return
         self._session.propose(self._heard and self._heard[1])
         self._transport.audition(frozenset(self.lines))

@@ -92,6 +92,12 @@ def is_history_key(event: QEvent) -> bool:
     )
 
 
+def is_play_key(event: QEvent) -> bool:
+    """Whether a widget is being asked if it wants Space for itself."""
+    asked = event.type() == QEvent.Type.ShortcutOverride
+    return asked and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Space
+
+
 class Choice(QComboBox):
     """A drop-down of Python values. Listen to `activated`, which only the writer causes."""
 

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QMimeData, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import (
     QAbstractButton,
     QFrame,
@@ -41,7 +41,7 @@ from songstudio.ui.roll.panel import RollPanel
 from songstudio.ui.session import Session
 from songstudio.ui.theme import ART, THEMES, apply_theme
 from songstudio.ui.transport import Transport
-from songstudio.ui.widgets import action_button, configured
+from songstudio.ui.widgets import action_button, configured, is_play_key
 
 EXAMPLE = Path(__file__).parents[1] / "resources" / "example.song"
 
@@ -97,6 +97,7 @@ class MainWindow(QMainWindow):
         song = formats.read(EXAMPLE).song
         if self.files.new(song):
             self.composer.suggested.remember(song.lines)
+            self.composer.suggested.title = song.title
             self.session.hinted.emit(
                 "This is an example. Replace its words with your own, and press Write."
             )
@@ -112,7 +113,8 @@ class MainWindow(QMainWindow):
 
     def escape(self) -> None:
         """Back out of one thing, the most pressing first."""
-        if self.roll.roll.cancel_gesture() or self.alignment.links.cancel_gesture():
+        draggable = self.roll.roll, self.roll.chords, self.roll.ruler, self.alignment.links
+        if any(view.cancel_gesture() for view in draggable):
             return
         if self.composer.job or self.session.proposal or self.transport.playing:
             self.composer.cancel()
@@ -126,17 +128,19 @@ class MainWindow(QMainWindow):
         text = "An offline partner for writing songs. Nothing that you write leaves this computer."
         dialogs.message(self, f"SongStudio {version('songstudio')}\n\n{text}")
 
+    def fit_screen(self) -> None:
+        """On a small screen the usual size, with a title bar, would run off the edge."""
+        room = self.screen().availableSize()
+        if self.width() >= room.width() or self.height() >= room.height():
+            self.showMaximized()
+
     def reset_layout(self) -> None:
         self._columns.setSizes([330, max(400, self.width() - 572), 240])
         self._rows.setSizes([max(200, self.height() - 285), 185])
 
     def event(self, event: QEvent) -> bool:
         # Space plays, except on a button reached with Tab, which has no other key.
-        if (
-            isinstance(event, QKeyEvent)
-            and (event.type(), event.key()) == (QEvent.Type.ShortcutOverride, Qt.Key.Key_Space)
-            and isinstance(self.focusWidget(), QAbstractButton)
-        ):
+        if is_play_key(event) and isinstance(self.focusWidget(), QAbstractButton):
             event.accept()
             return True
         return super().event(event)

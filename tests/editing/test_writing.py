@@ -6,6 +6,7 @@ from songstudio.editing import arrange, notes
 from songstudio.editing.sheet import Sheet
 from songstudio.editing.writing import Suggested, graft, plan_writing
 from songstudio.song import SongError
+from songstudio.text import parse_lyrics
 from tests.editing.songs import BEAT, LINE_TICKS, VERSE, sung
 
 
@@ -49,7 +50,8 @@ def test_a_wholly_new_lyric_starts_afresh_unless_a_note_is_the_writers():
     plan = planned(retyped(sung(), "Morning comes in grey and gold"))
     assert (plan.song.notes, len(plan.song.lines), plan.write) == ((), 1, (0,))
     touched = notes.move(sung(), {LINE_TICKS}, semitones=1).song
-    assert planned(retyped(touched, "Morning comes in grey and gold")).song.notes == touched.notes
+    kept = planned(retyped(touched, "Morning comes in grey and gold")).song
+    assert kept.lines[1].notes == touched.lines[1].notes
 
 
 def test_a_take_joins_a_song_that_was_edited_meanwhile():
@@ -61,3 +63,23 @@ def test_a_take_joins_a_song_that_was_edited_meanwhile():
         graft(retyped(asked, LONGER), asked, take, [0])
     with pytest.raises(SongError, match="locked"):
         graft(arrange.set_locked(asked, [0], True), asked, take, [0])
+
+
+def test_write_removes_the_engines_notes_once_their_words_have_gone():
+    shorter = VERSE.replace("Paper boats along the drain\n", "")
+    assert [len(line.notes) for line in planned(retyped(sung(), shorter)).song.lines] == [7, 2]
+    for own in (notes.move(sung(), {0}, semitones=1).song, arrange.set_locked(sung(), [0], True)):
+        assert planned(retyped(own, shorter)).song.notes == own.notes
+
+
+def test_a_take_never_lands_in_bars_that_have_moved():
+    asked = sung()
+    take = notes.move(asked, {2 * LINE_TICKS}, semitones=5).song
+    with pytest.raises(SongError, match="changed too much"):
+        graft(arrange.insert_bar(asked, 2 * LINE_TICKS), asked, take, [2])
+
+
+def test_a_first_take_brings_its_key_to_a_song_that_was_titled_meanwhile():
+    asked = parse_lyrics(VERSE)
+    song = graft(replace(asked, title="Boats"), asked, sung(), [0, 1, 2])
+    assert song == replace(sung(), title="Boats")

@@ -61,6 +61,9 @@ def test_a_full_disk_leaves_the_old_file_and_the_song_unsaved(writer, saved, mon
     assert writer.window.isVisible()
     assert writer.window.isWindowModified()
     assert formats.read(saved).song == sung()
+    monkeypatch.undo()
+    writer.press("Ctrl+S")
+    assert writer.notice == "Saved boats.song."
 
 
 @pytest.mark.parametrize(
@@ -108,6 +111,7 @@ def test_another_track_can_be_chosen_and_save_spares_the_imported_file(writer, t
 
 def test_midi_exports_for_a_singing_synthesiser_without_backing(launch, tmp_path):
     writer = launch(replace(sung(), chords=(Chord(0, "C"),)))
+    writer.window.transport.change_mix(melody_instrument="Flute")
 
     def choose(dialog):
         dialog.profile.setCurrentIndex(1)
@@ -118,6 +122,7 @@ def test_midi_exports_for_a_singing_synthesiser_without_backing(launch, tmp_path
         writer.press("Ctrl+E")
     writer.wait((tmp_path / "out.mid").exists)
     events = list(mido.MidiFile(tmp_path / "out.mid"))
+    assert [event.program for event in events if event.type == "program_change"] == [73]
     assert [event.text for event in events if event.type == "lyrics"][:2] == ["Paper", "+"]
     assert len({event.channel for event in events if event.type == "note_on"}) == 1
 

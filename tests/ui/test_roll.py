@@ -160,6 +160,11 @@ def test_chords_are_typed_moved_and_refused(writer):
     assert writer.song.chords == (Chord(0, "Am", True), Chord(4 * BEAT, "G7", True))
     writer.drag(start, start + QPoint(round(BEAT * writer.view.tick_px), 0))
     assert writer.song.chords[0].start_tick == BEAT
+    name = start + QPoint(round(BEAT * writer.view.tick_px), 0)
+    writer.drag(name, start, release=False)
+    writer.press("Esc")
+    writer.click(start)
+    assert writer.session.shown.chords[0].start_tick == BEAT
     writer.double_click(start)
     writer.type("<b>H\n")
     assert "'<b>H' is not a chord" in writer.notice
@@ -173,6 +178,8 @@ def test_the_ruler_places_the_cursor_loops_and_selects_sections(writer):
     transport = writer.window.transport
     writer.click(at(2 * BEAT, 32))
     writer.drag(at(BEAT + 30, 32), at(5 * BEAT, 32))
+    writer.drag(at(0, 32), at(3 * BEAT, 32), release=False)
+    writer.press("Esc")
     writer.click(at(BEAT, 10))
     assert (transport.cursor_tick, transport.loop) == (2 * BEAT, (BEAT, 5 * BEAT))
     assert writer.session.selection.lines == (0, 1)

@@ -65,3 +65,28 @@ def test_any_song_can_be_shown_and_showing_it_changes_nothing(writer, song):
     writer.window.grab()
     assert writer.song is song
     assert writer.editor.document().blockCount() == len(writer.editor.sheet.visible)
+
+
+def test_a_window_as_tall_as_the_screen_is_maximised(writer):
+    writer.window.resize(writer.window.screen().availableSize())
+    writer.window.fit_screen()
+    assert writer.window.isMaximized()
+
+
+def test_space_plays_from_the_tempo_and_range_boxes(writer):
+    bar, plays = writer.window.song_bar, writer.window.transport.player.plays
+    for count, box in enumerate((bar.tempo, bar.vocal_range), 1):
+        box.setFocus()
+        writer.press("Space", "Esc")
+        assert len(plays) == count
+    assert bar.options(writer.song).vocal_range is None
+
+
+def test_a_refusal_goes_once_the_song_changes_and_other_notices_stay(writer):
+    writer.menu("Remove Empty Bar at Cursor")
+    assert "has notes" in writer.notice
+    writer.press("Ctrl+L")
+    assert not writer.notice
+    writer.session.tell("Two tracks were left out.")
+    writer.press("Ctrl+L")
+    assert writer.notice

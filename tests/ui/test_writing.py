@@ -84,7 +84,7 @@ def test_new_words_over_the_example_follow_every_control(launch):
     writer.wait(bar.tempo.lineEdit().hasSelectedText)
     writer.type("77")
     writer.editor.setFocus()
-    panel.chords.setText("F#m | D")
+    panel.chords.setText("f#m | d")
     panel.seed.setText("5")
     writer.press("Ctrl+A")
     writer.paste(VERSE)
@@ -96,6 +96,7 @@ def test_new_words_over_the_example_follow_every_control(launch):
         writer.press("Ctrl+Z")
     song = songs[0]
     assert song == songs[1]
+    assert song.title == ""
     assert [line.sung for line in song.lines] == [True] * 3
     assert (song.key, song.meters, song.style) == (Key(3, True), (Meter(3, 4),), Style.HYMN)
     assert song.tempos[0].bpm == 77
@@ -136,6 +137,16 @@ def test_words_are_fitted_to_a_tune_by_splitting_notes_only_when_asked(launch):
     writer.click(writer.button("Split notes"))
     writer.wait_for_engine()
     assert writer.song.lines[0].sung
+
+
+def test_write_fits_typed_words_to_an_imported_tune_and_adds_no_notes(launch):
+    tune = Song((Section("", (Line(notes=sung().notes),)),))
+    writer = launch(tune)
+    writer.type(VERSE)
+    writer.press("Ctrl+Return")
+    writer.wait_for_engine()
+    assert writer.song.notes == tune.notes
+    assert [line.sung for line in writer.song.lines] == [True] * 3
 
 
 def test_cancelling_editing_or_a_killed_engine_leave_the_song_as_it_was(launch):

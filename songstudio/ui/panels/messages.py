@@ -30,6 +30,7 @@ class NoticeBar(QFrame):
         layout.addWidget(dismiss)
         session.noticed.connect(self._show_notice)
         session.opened.connect(self.hide)
+        session.changed.connect(self._hide_if_passing)
 
     def _show_notice(self, notice: Notice) -> None:
         self._notice = notice
@@ -38,6 +39,10 @@ class NoticeBar(QFrame):
             name(notice.remedy_label)
         self.remedy.setVisible(notice.remedy is not None)
         self.show()
+
+    def _hide_if_passing(self) -> None:
+        if self._notice.passing:
+            self.hide()
 
     def _apply_remedy(self) -> None:
         self.hide()

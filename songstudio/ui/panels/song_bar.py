@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QToolBar, QWidget
 
 from songstudio.editing import arrange
@@ -17,21 +17,21 @@ from songstudio.song import Clock, Key, Meter, Song, SongError, Style, Tempo, Vo
 from songstudio.ui.preferences import Preferences
 from songstudio.ui.session import Session
 from songstudio.ui.transport import Transport
-from songstudio.ui.widgets import Choice, configured, describe, is_history_key, label
+from songstudio.ui.widgets import Choice, configured, describe, is_history_key, is_play_key, label
 
 T = TypeVar("T")
 _AUTO_BPM = 29  # one below the slowest tempo, where the box reads "Auto"
 _KEYS = {str(key): key for minor in (False, True) for key in (Key.on(t, minor) for t in range(12))}
 _ANY_KEY = {"Auto": None, "Any major": "major", "Any minor": "minor"}
 _METERS = {str(meter): meter for meter in (Meter(4, 4), Meter(3, 4), Meter(6, 8))}
-_RANGES = ("A3-E5", "C4-A5 soprano", "G3-D5 alto", "C3-G4 tenor", "A2-E4 baritone", "E2-C4 bass")
+_RANGES = ("Auto", "C4-A5 soprano", "G3-D5 alto", "C3-G4 tenor", "A2-E4 baritone", "E2-C4 bass")
 
 
 class _TempoBox(QSpinBox):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusIn:
             QTimer.singleShot(0, self, self.selectAll)  # after the click has placed the cursor
-        return False if is_history_key(event) else super().event(event)
+        return super().event(event)
 
     def stepBy(self, steps: int) -> None:
         if self.value() == _AUTO_BPM and self.specialValueText():
@@ -60,12 +60,14 @@ class SongBar(QToolBar):
             "Style", "The style of melody and backing", {s.title(): s for s in Style}
         )
         self.vocal_range = Choice(
-            "Range", "The lowest and highest notes to write, such as A3-E5", _RANGES
+            "Range", "The notes to write within, such as G3-C5. Auto follows the song.", _RANGES
         )
         self.vocal_range.setEditable(True)
         self.vocal_range.setInsertPolicy(Choice.InsertPolicy.NoInsert)
         self.vocal_range.setMinimumWidth(self.fontMetrics().horizontalAdvance(_RANGES[4]) + 44)
         self.vocal_range.setCurrentText(preferences.get("range", _RANGES[0]))
+        self.tempo.installEventFilter(self)
+        self.vocal_range.installEventFilter(self)
         self.key.activated.connect(self._choose_key)
         self.meter.activated.connect(self._choose_meter)
         self.tempo.valueChanged.connect(self._choose_tempo)
@@ -88,11 +90,16 @@ class SongBar(QToolBar):
 
     def options(self, song: Song) -> MelodyOptions:
         """How to write `song`. Raises `SongError` for a range that cannot be read."""
-        text = self.vocal_range.currentText()
-        vocal_range = VocalRange.parse(text.split()[0] if text in _RANGES else text)
+        text = self.vocal_range.currentText().strip() or _RANGES[0]
+        span = text.split()[0] if text in _RANGES else text
+        vocal_range = None if span.title() == _RANGES[0] else VocalRange.parse(span)
         self._preferences.set("range", text)
         options = MelodyOptions() if song.end_tick else self._given(song)
         return replace(options, style=song.style, vocal_range=vocal_range)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The boxes that take text leave Space to the transport, and Undo to the song."""
+        return is_history_key(event) or is_play_key(event)
 
     def _given(self, song: Song) -> MelodyOptions:
         """What a song without notes says, as from a chord sheet, or else the writer chose."""
@@ -112,8 +119,10 @@ class SongBar(QToolBar):
         )
 
     def _choose_key(self) -> None:
-        key = self.key.value
+        key, was = self.key.value, self._session.song.key
         if isinstance(key, Key):
+            if not was or was.minor != key.minor:
+                self._say_notes_stay("Only the key signature changed.")
             self._asked = replace(self._asked, key=key)
             self._session.edit("Key", lambda song: arrange.set_key(song, key))
         else:
@@ -125,6 +134,11 @@ class SongBar(QToolBar):
         meter = self.meter.value
         self._asked = replace(self._asked, meter=meter)
         self._session.edit("Meter", lambda song: arrange.set_meter(song, meter or Meter()))
+        self._say_notes_stay("The bar lines moved, and the notes did not.")
+
+    def _say_notes_stay(self, what: str) -> None:
+        if self._session.song.notes:
+            self._session.hinted.emit(f"{what} Get takes for a melody written that way.")
 
     def _choose_tempo(self, bpm: int) -> None:
         chosen = None if self.tempo.specialValueText() and bpm == _AUTO_BPM else float(bpm)

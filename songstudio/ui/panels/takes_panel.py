@@ -6,9 +6,11 @@ from functools import partial
 from PySide6.QtGui import QIntValidator
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
+from songstudio.editing.chords import capitalised
 from songstudio.editing.lookup import section_ranges
 from songstudio.engine.options import Keep, MelodyOptions
 from songstudio.song import Note, Song
+from songstudio.song.chords import parse_progression
 from songstudio.ui.panels.take_card import TakeCard
 from songstudio.ui.session import Session
 from songstudio.ui.takes import TAKE_COUNT, TakeList
@@ -56,6 +58,7 @@ class TakesPanel(QWidget):
         layout.addWidget(label("Melody", "heading"))
         layout.addLayout(form)
         takes.changed.connect(self._show_takes)
+        session.opened.connect(self.chords.clear)  # they were for another song
         self._show_takes()
 
     def set_tools(self, ask_button: QWidget) -> None:
@@ -75,11 +78,10 @@ class TakesPanel(QWidget):
 
     def refine(self, options: MelodyOptions) -> MelodyOptions:
         """Raises `SongError` for a chord that cannot be read."""
-        symbols = self.chords.text().replace("|", " ").replace(", ", " ").split()
         digits = "".join(filter(str.isdecimal, self.seed.text()))
         return replace(
             options,
-            chords=tuple(symbol[0].upper() + symbol[1:] for symbol in symbols if symbol != "-"),
+            chords=parse_progression(capitalised(self.chords.text())),
             adventure=self.adventure.value() / 100,
             seed=int(digits) if digits else None,
             keep=self.keep.value,

@@ -33,6 +33,12 @@ class ChordLane(Canvas):
         session.changed.connect(self._let_go)
         view.changed.connect(self.editor.finish)
 
+    def cancel_gesture(self) -> bool:
+        held, self._held = self._held, None
+        if held:
+            self.session.preview(None)
+        return held is not None
+
     def edit_chord(self, tick: int) -> None:
         song = self.session.song
         chord = chord_at(song, tick)

@@ -27,6 +27,12 @@ class Ruler(Canvas):
         self._anchor_tick = 0
         self._loop: tuple[int, int] | None = None  # while it is being dragged out
 
+    def cancel_gesture(self) -> bool:
+        dragging = self._anchor_x is not None
+        self._anchor_x = self._loop = None
+        self.update()
+        return dragging
+
     def paintEvent(self, event: QPaintEvent) -> None:
         c, view, song = colours(), self.view, self.session.shown
         with QPainter(self) as painter:
