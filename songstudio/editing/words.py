@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from songstudio.editing.chords import with_chords
 from songstudio.editing.links import Links, hold_until, links_of, move_syllable, seat_leftovers
 from songstudio.editing.lookup import syllable_on
 from songstudio.editing.phrase import bare
@@ -28,7 +29,9 @@ def reworded(line: Line, words: Sequence[Word]) -> Line:
             kept += map(_repunctuated, old[i:i_stop], words[j:j_stop])
             links += seats
         else:
-            kept += _with_chords_of(old[i:i_stop], words[j:j_stop])
+            # A chord written over a word that is retyped stays over what takes its place.
+            chords = (syllable.chord for word in old[i:i_stop] for syllable in word.syllables)
+            kept += with_chords(words[j:j_stop], chords)
             links += _reseated(seats, sum(len(word.syllables) for word in words[j:j_stop]))
     if len(links) == len(line.syllables):
         links = links_of(line)
@@ -133,12 +136,3 @@ def _repunctuated(old: Word, new: Word) -> Word:
     *head, last = old.syllables
     text = _ENDING.sub("", last.text) + new.text[len(_ENDING.sub("", new.text)) :]
     return Word(new.text, (*head, replace(last, text=text.strip() or last.text)), old.custom)
-
-
-def _with_chords_of(old: Sequence[Word], new: Sequence[Word]) -> list[Word]:
-    """A chord written over a word that is retyped stays over what takes its place."""
-    chords = iter([syllable.chord for word in old for syllable in word.syllables])
-    return [
-        replace(word, syllables=tuple(replace(s, chord=next(chords, None)) for s in word.syllables))
-        for word in new
-    ]

@@ -17,7 +17,7 @@ from songstudio.engine.options import Draft, Keep, MelodyOptions, TooFewNotes
 from songstudio.song import Song, SongError
 from songstudio.text import parse_line
 from songstudio.ui.engine_client import EngineClient
-from songstudio.ui.session import Proposal, Session
+from songstudio.ui.session import Proposal, Selection, Session
 from songstudio.ui.takes import TAKE_COUNT, TakeList
 from songstudio.ui.transport import Transport
 from songstudio.ui.widgets import counted
@@ -115,14 +115,15 @@ class Composer(QObject):
             task = m.Fit(tune or song, spelt_out(song), split_notes)
             self._apply("Fit Words", "Fitting the words", task, lambda: self.fit(tune, True))
 
-    def offer_fit(self) -> None:
+    def offer_fit(self, notices: Sequence[str] = ()) -> None:
         """For when new lyrics have landed on a tune that is the writer's own."""
         lines = self._session.song.lines
         own = [line for line in lines if line.notes and not self.suggested.wrote(line)]
         if own and any(misfit(line) or not (line.words and line.notes) for line in lines):
-            self._session.refuse(
-                "These words do not fit the tune yet.", "Fit words to tune", self.fit
-            )
+            text = "\n".join([*notices, "These words do not fit the tune yet."])
+            self._session.refuse(text, "Fit words to tune", self.fit)
+        elif notices:
+            self._session.tell("\n".join(notices))
 
     def cancel(self) -> None:
         if self.job:
@@ -175,6 +176,10 @@ class Composer(QObject):
             self._session.edit(
                 label, lambda _: replace(results[0], title=title or results[0].title)
             )
+            if isinstance(task, m.Fit):
+                sung = [n for n, line in enumerate(self._session.song.lines) if line.words]
+                self._session.select(Selection(tuple(sung[:1])))
+                self._session.reveal_wanted.emit()
             self._session.hinted.emit(f"{label}: {'nothing to change' if same else 'done'}.")
 
         self._start(Job(caption, self._session.song), task, results.append, succeeded, split)

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from songstudio import formats
 from songstudio.editing.sheet import Sheet
 from songstudio.song import Line, Section, Song
 from songstudio.ui.lyrics.spans import syllable_spans
@@ -125,3 +126,21 @@ def test_selecting_a_line_in_the_gutter_plays_from_it(writer):
     writer.click(writer.gutter(2, 35))
     writer.press("F5")
     assert writer.window.transport.player.plays[-1][1] == sung().lines[2].notes[0].start_tick
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "Title: Boats\n\nG     C\nPaper boats\nD\nSail on\n\nWords by Anon",
+        "{title: Boats}\n{key: G}\n{composer: Anon}\n[G]Paper [C]boats\n[D]Sail on",
+    ],
+    ids=["chords above", "ChordPro"],
+)
+def test_a_pasted_chord_sheet_gives_the_song_that_its_file_would(launch, page):
+    writer = launch()
+    writer.paste(page)
+    assert writer.editor.toPlainText() == "Paper boats\nSail on"
+    assert writer.song == formats.read_bytes(page.encode(), "page").song
+    assert "Anon" in writer.notice
+    writer.press("Ctrl+Z")
+    assert writer.song == Song()

@@ -171,6 +171,12 @@ def test_chords_are_typed_moved_and_refused(writer):
     assert len(writer.song.chords) == 2
 
 
+def test_another_song_opens_at_a_readable_zoom(writer):
+    usual = writer.view.tick_px
+    writer.press("Ctrl+-", "Ctrl+N")
+    assert writer.view.tick_px == usual
+
+
 def test_the_ruler_places_the_cursor_loops_and_selects_sections(writer):
     def at(tick, y):
         return writer.at(writer.window.roll.ruler, QPoint(writer.view.x(tick), y))

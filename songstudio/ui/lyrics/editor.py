@@ -15,10 +15,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QFrame, QTextEdit
 
+from songstudio import formats
+from songstudio.editing.chords import annotated
 from songstudio.editing.reorder import reordered
 from songstudio.editing.sheet import Sheet
-from songstudio.song import SongError
-from songstudio.text import lyrics_text, parse_lyrics
+from songstudio.song import Song, SongError
+from songstudio.text import lyrics_text
 from songstudio.text.lyrics import MAX_CHARACTERS, MAX_LINES
 from songstudio.ui.lyrics import marks
 from songstudio.ui.lyrics.spans import qt_length, syllable_spans
@@ -34,14 +36,13 @@ _EMPTY = (
 
 class LyricEditor(QTextEdit):
     menu_wanted = Signal(QPoint)
-    replaced = Signal()  # whole lyrics were pasted in
+    replaced = Signal(tuple)  # whole lyrics were pasted in, with notices of what was left out
 
     def __init__(self, session: Session, transport: Transport) -> None:
         super().__init__(acceptRichText=False, undoRedoEnabled=False, tabChangesFocus=True)
         self.session, self.transport = session, transport
         self.sheet = Sheet.of(session.song)
         self._busy = False  # the text or its cursor is being changed on the song's behalf
-        self._pasting = False
         self._run = 0  # typing is one undo step until the cursor jumps or a row begins
         self.setAccessibleName("Lyrics")
         self.setAccessibleDescription(_EMPTY)
@@ -110,16 +111,20 @@ class LyricEditor(QTextEdit):
         if not self.sheet.text.strip():
             self.selectAll()
         whole = self.textCursor().selectedText().replace("\u2029", "\n") == self.sheet.text
+        page = formats.Opened(Song())
         if whole:
             with suppress(SongError):  # whole lyrics are read as a file of them would be
-                text = lyrics_text(parse_lyrics(text))
+                page = formats.read_bytes(text.encode(errors="replace"), "pasted")
+                text = lyrics_text(page.song) or text
         self._run += 1
-        self._pasting = True  # cleared by `_typed`, which follows later if the text was dragged
-        self.insertPlainText(text)
+        with self._quietly():
+            self.insertPlainText(text)
+        self._typed(pasted=True)
+        if whole:
+            self.session.edit("Typing", lambda song: annotated(song, page.song), (self, self._run))
+            self.replaced.emit(page.notices)
         self._run += 1
         self.ensureCursorVisible()
-        if whole:
-            self.replaced.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not self.textCursor().hasSelection():
@@ -140,14 +145,14 @@ class LyricEditor(QTextEdit):
                 painter.drawText(area, Qt.TextFlag.TextWordWrap, _EMPTY)
         super().paintEvent(event)
 
-    def _typed(self) -> None:
+    def _typed(self, pasted: bool = False) -> None:
         if self._busy or (text := self.toPlainText()) == self.sheet.text:
             return
         before = text.encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
         wordless = self._wordless_count()
         sheet = self.sheet.retyped(text, len(before.decode("utf-16-le", "replace")))
-        moved = sheet.reunited(self.sheet) if self._pasting else sheet
-        self.sheet, self._pasting = sheet, False
+        moved = sheet.reunited(self.sheet) if pasted else sheet
+        self.sheet = sheet
         with self._quietly():
             self._space_rows()
             if moved is not sheet and self.session.edit(

@@ -19,6 +19,7 @@ from songstudio.ui.transport import Transport
 from songstudio.ui.widgets import InlineEditor
 
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+_WAITING = "The chords that came with the words appear here once you press Write"
 
 
 class ChordLane(Canvas):
@@ -73,7 +74,8 @@ class ChordLane(Canvas):
             painter.setClipRect(KEYS_PX, 1, self.width(), self.height() - 2)
             if not chords:
                 area = self.rect().adjusted(KEYS_PX + 7, 0, 0, 0)
-                painter.drawText(area, _LEFT, "Double-click to add a chord")
+                given = any(s.chord for line in self.session.shown.lines for s in line.syllables)
+                painter.drawText(area, _LEFT, _WAITING if given else "Double-click to add a chord")
             font = painter.font()
             font.setBold(True)
             painter.setFont(font)

@@ -7,7 +7,7 @@ from songstudio.ui.roll.chord_lane import ChordLane
 from songstudio.ui.roll.commands import NoteCommands
 from songstudio.ui.roll.ruler import Ruler
 from songstudio.ui.roll.view import RollView
-from songstudio.ui.roll.viewport import GRIDS, KEYS_PX, Viewport
+from songstudio.ui.roll.viewport import GRIDS, KEYS_PX, USUAL_TICK_PX, Viewport
 from songstudio.ui.session import Session
 from songstudio.ui.transport import Transport
 from songstudio.ui.widgets import BAR_HEIGHT, Choice, configured, label, row
@@ -68,6 +68,7 @@ class RollPanel(QWidget):
 
     def _forget_song(self) -> None:
         self._had_notes = False
+        self.view.tick_px = USUAL_TICK_PX
         self.frame_song()
 
     def _show_song(self) -> None:

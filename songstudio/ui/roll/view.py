@@ -18,7 +18,7 @@ from songstudio.ui.widgets import InlineEditor
 _EDGE_PX = 6
 _SLACK_PX = 4  # a click that strays less than this is not a drag
 _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
-_EMPTY = "Type some lyrics and press Write,\nor double-click here to draw a note."
+_EMPTY = "{} for a melody,\nor double-click here to draw a note."
 
 
 class RollView(Canvas):
@@ -100,7 +100,8 @@ class RollView(Canvas):
             self.paint_markers(painter)
             if not song.end_tick:
                 painter.setPen(c.muted)
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _EMPTY)
+                step = "Press Write" if song.lines else "Type some lyrics and press Write"
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _EMPTY.format(step))
             if area.left() < KEYS_PX:
                 lit = self._lit or (sounding.note.pitch if sounding else None)
                 painting.paint_keys(painter, self.view, song.key, lit)

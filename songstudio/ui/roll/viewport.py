@@ -18,6 +18,7 @@ GRIDS = {
     "1/16 triplet": 80,
     "Off": 1,
 }
+USUAL_TICK_PX = 52 / TICKS_PER_QUARTER
 _QUARTER_PX_RANGE = (2, 480)
 _ROW_PX_RANGE = (6, 32)
 
@@ -27,7 +28,7 @@ class Viewport(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.tick_px = 52 / TICKS_PER_QUARTER
+        self.tick_px = USUAL_TICK_PX
         self.row_px = 17
         self.left_px = 0  # whole pixels, so that lines stay sharp and do not shimmer
         self.top_px = (127 - 78) * self.row_px
