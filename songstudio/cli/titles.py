@@ -32,16 +32,16 @@ def run(args: Namespace) -> int:
 
     require_range("-n", args.count, 1, MOST_TITLES)
     if args.out:
-        exports.check_table(args.out, args.inputs)
-    playlists, unread = [], []
+        exports.check_table(args.out)
+    playlists, failed = [], False
     for found in _read(args.inputs):
         if isinstance(found, Playlist):
             playlists.append(found)
         elif isinstance(found, Problem):
             tell(str(found))
-            unread.append(found.source)
+            failed = True
     if not playlists:
-        if not unread:
+        if not failed:
             raise SongError("There are no playlists in these files. Export them again.")
         return 1
 
@@ -50,7 +50,7 @@ def run(args: Namespace) -> int:
     titler = Titler(None if args.model == "bundled" else Path(args.model))
     results = list(titler.title(playlists, args.count))
     if args.out:
-        exports.write_table(results, args.out, unread)
+        exports.write_table(results, args.out)
     if args.copies:
         exports.write_copies(results, args.copies)
     for result in results:
@@ -61,7 +61,7 @@ def run(args: Namespace) -> int:
             _print("\n".join([heading, *numbered, f"  {one_line(result.why)}", ""]))
         elif not result.suggestions:
             tell(f"{playlist.source}: {playlist.name}: {result.why}")
-    return int(bool(unread))
+    return int(failed)
 
 
 def _print(text: str) -> None:

@@ -4,10 +4,10 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from songstudio.formats.atomic import check_destination, write_atomically
 from songstudio.formats.escaping import one_line
@@ -16,26 +16,38 @@ from songstudio.playlists.titled import Titled
 from songstudio.playlists.values import is_address
 from songstudio.song import SongError
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+# Where commas mark decimals, a spreadsheet starts a new cell at each ";", even inside our quotes.
+_FORMULA = re.compile(r'(^|; ?)(?=[\s"]*[=+\-@＝＋－＠])')
 # What a spreadsheet would turn into a number, a date or a truth value: "311", "May 2019", "10:15".
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _VALUE = re.compile(rf"(?=.*\d)(?:[\d\s.,:/%$€£()-]|e\+?\d|[ap]m|{_MONTH})+|true|false", re.I)
 _UNSAFE_IN_NAMES = re.compile(r'[<>:"/\\|?*]')
 _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
 _LONGEST_NAME_BYTES = 180
+_OUR_OPENING = re.compile(rb'\xef\xbb\xbf"source","playlist","title 1"|\[\n \{\n  "source": ')
 
 
-def check_table(out: Path, sources: Iterable[str]) -> None:
+def check_table(out: Path) -> None:
+    """Only an earlier table of titles may be replaced: any other file may be an original."""
     if out.suffix.lower() not in (".csv", ".json"):
         raise SongError(f"Cannot write {out}: titles are saved as .csv or .json. Choose one.")
     check_destination(out)
-    if out.exists() and any(Path(s).exists() and out.samefile(s) for s in set(sources)):
-        raise SongError(f"Cannot write {out}: it is one of the playlists. Choose another name.")
+    try:
+        with out.open("rb") as file:
+            opening = file.read(64)
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise SongError(f"Cannot write {out}: {error.strerror}. Choose another name.") from error
+    if opening and not _OUR_OPENING.match(opening):
+        raise SongError(
+            f"Cannot write {out}: it is not a table of titles, and may be one of the playlists. "
+            "Choose another name."
+        )
 
 
-def write_table(results: Sequence[Titled], out: Path, unread: Iterable[str] = ()) -> None:
-    """`unread` are the inputs that gave no playlist, which must not be replaced either."""
-    check_table(out, [*unread, *(result.playlist.source for result in results)])
+def write_table(results: Sequence[Titled], out: Path) -> None:
+    check_table(out)
     write_atomically(out, as_json(results) if out.suffix.lower() == ".json" else as_csv(results))
 
 
@@ -60,7 +72,6 @@ def as_json(results: Sequence[Titled]) -> bytes:
 def as_csv(results: Sequence[Titled]) -> bytes:
     width = max([1, *(len(result.suggestions) for result in results)])
     text = io.StringIO()
-    # Quoted throughout, so that a spreadsheet that splits on ";" cannot start a cell mid-title.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(["source", "playlist", *(f"title {n + 1}" for n in range(width)), "why"])
     for result in results:
@@ -72,7 +83,8 @@ def as_csv(results: Sequence[Titled]) -> bytes:
 
 def _as_text(cell: str) -> str:
     cell = one_line(cell)
-    return f"'{cell}" if _FORMULA.match(cell) or _VALUE.fullmatch(cell[:200]) else cell
+    cell = _FORMULA.sub(r"\1'", cell)
+    return f"'{cell}" if _VALUE.fullmatch(cell[:200]) else cell
 
 
 def write_copies(results: Sequence[Titled], folder: Path) -> list[Path]:
@@ -116,8 +128,9 @@ def as_m3u(playlist: Playlist, title: str) -> bytes:
 def _location(track: Track, source: str) -> str:
     """The copy lies in another folder, so a relative path is made absolute."""
     place = track.location
-    if re.match(r"file://(localhost)?/", place):
-        return re.sub(r"^/(?=[A-Za-z]:)", "", unquote(urlsplit(place).path))
+    # Not `urlsplit`: some players leave a "#" or "?" in a file's name as it is.
+    if local := re.match(r"file://(?:localhost)?(/.*)", place):
+        return re.sub(r"^/(?=[A-Za-z]:)", "", unquote(local[1]))
     if not place or is_address(place) or re.match(r"[\\/]|[^\\/]+:", place):
         return place
     return str(Path(source).absolute().parent / place.replace("\\", "/"))

@@ -21,6 +21,13 @@ def test_titles_stay_text_in_a_spreadsheet(title):
     assert json.loads(exports.as_json([titled(title)]))[0]["titles"] == [title]
 
 
+@pytest.mark.parametrize("title", ["a;=1+1;", "a; +1", 'a;"@b";'])
+def test_no_formula_appears_where_a_spreadsheet_splits_on_semicolons(title):
+    lines = exports.as_csv([titled(title)]).decode("utf-8-sig").splitlines()
+    cells = [cell.lstrip(' "') for row in csv.reader(lines, delimiter=";") for cell in row]
+    assert len(cells) > 2 and not any(cell.startswith(tuple("=+-@")) for cell in cells)
+
+
 def test_ordinary_titles_are_left_alone():
     assert '"90s grunge, mostly"' in exports.as_csv([titled("90s grunge, mostly")]).decode()
 
@@ -28,9 +35,9 @@ def test_ordinary_titles_are_left_alone():
 def test_a_playlist_is_never_written_over(tmp_path):
     original = tmp_path / "a.csv"
     original.write_text("mine")
-    for results, unread in (([titled("A", original)], []), ([titled("A")], [str(original)])):
+    for source in (original, "standard input"):
         with pytest.raises(SongError, match="one of the playlists"):
-            exports.write_table(results, original, unread)
+            exports.write_table([titled("A", source)], original)
     assert original.read_text() == "mine"
 
 
@@ -47,6 +54,7 @@ def test_a_copy_reads_back_and_still_finds_its_files(tmp_path):
     places = {
         "in\\1.mp3": str(tmp_path / "in" / "1.mp3"),
         "file://localhost/C:/My%20Music/2.mp3": "C:/My Music/2.mp3",
+        "file:///music/Take%20#2?.mp3": "/music/Take #2?.mp3",
         "spotify:track:3": "spotify:track:3",
         "D:\\4.mp3": "D:\\4.mp3",
     }

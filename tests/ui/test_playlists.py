@@ -2,8 +2,8 @@ import csv
 import json
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from songstudio.ui import dialogs
@@ -98,6 +98,12 @@ def test_cancel_keeps_what_has_come_and_adding_again_finishes(writer, page, tmp_
     drop(page, tmp_path / "a.csv")
     settle(writer, page)
     assert [item.result.playlist.name for item in items] == [str(n) for n in range(400)]
+
+
+def test_a_text_box_is_not_offered_the_export_key(page):
+    for key, withheld in ((Qt.Key_E, True), (Qt.Key_A, False)):
+        event = QKeyEvent(QEvent.ShortcutOverride, key, Qt.ControlModifier)
+        assert page.eventFilter(page.detail.title, event) == withheld
 
 
 def test_each_pages_keys_work_only_on_that_page(writer):

@@ -4,8 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QEvent, QMimeData, Qt
-from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QGuiApplication, QShowEvent
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
+from PySide6.QtGui import (
+    QAction,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
@@ -64,6 +72,8 @@ class PlaylistsPage(QWidget):
         self.problems, self.status = Problems(titling), Status(titling)
         self.search = configured(QLineEdit(), placeholderText="Search", accessibleName="Search")
         self._lay_out()
+        for box in (self.search, self.detail.title):
+            box.installEventFilter(self)
         self.search.textChanged.connect(self.table.search)
         self.table.chosen.connect(self.detail.show_item)
         titling.shelf.rowsInserted.connect(self._show_state)
@@ -114,6 +124,12 @@ class PlaylistsPage(QWidget):
         question = "The playlist titles that you chose have not been exported. Discard them?"
         discard, cancel = dialogs.Button.Discard, dialogs.Button.Cancel
         return dialogs.message(self, question, discard | cancel, cancel) == discard
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """On Linux a text box would keep Ctrl+E, to go to the end of its line."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            return QKeySequence(event.keyCombination()) == self.commands["Export CSV"].shortcut()
+        return False
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

@@ -39,7 +39,6 @@ class Titling(QObject):
         self._jobs: list[int] = []
         self._listed: set[Playlist] = set()  # by jobs that have ended
         self._arriving: list[Playlist] = []
-        self._unread: list[str] = []
         self.engine.state_changed.connect(self.state_changed)
         self.engine.failed.connect(self.reported)
         self._background.failed.connect(self.reported)
@@ -80,10 +79,8 @@ class Titling(QObject):
         self.engine.ask(MoreLike(item.result.playlist, example.style, seen), answered, self._check)
 
     def export_table(self, path: Path) -> None:
-        unread = list(self._unread)
-
         def write(results: list[Titled]) -> str:
-            exports.write_table(results, path, unread)
+            exports.write_table(results, path)
             return f"Saved the titles of {counted(len(results), 'playlist')} in {path.name}."
 
         self._export(write)
@@ -115,7 +112,6 @@ class Titling(QObject):
             self.progress = answer
             self.state_changed.emit()
         elif isinstance(answer, Problem):
-            self._unread.append(answer.source)
             self.reported.emit(str(answer))
         else:
             new = [result for result in answer if result.playlist not in self._listed]
