@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tinytag import TinyTag, TinyTagException
 
-from songstudio.playlists.labels import Entry, playlist_of
+from songstudio.playlists.labels import Entry, playlist_of, with_named_artist
 from songstudio.playlists.playlist import Playlist, Problem, Track
 from songstudio.playlists.values import AUDIO, credited, is_address, tidy, year_in
 
@@ -15,12 +15,13 @@ def _tagged(path: Path, fallback: Track) -> Track:
     tags = TinyTag.get(path, duration=False)
     credits = credited(tags.artist or tags.albumartist, *tags.other.get("artist", ()))
     genre = "; ".join(credited(tags.genre, *tags.other.get("genre", ())))
-    return fallback._replace(
+    track = fallback._replace(
         name=tidy(tags.title) or fallback.name,
         credits=tuple(dict.fromkeys(credits)) or fallback.credits,
         genre=genre or fallback.genre,
         year=year_in(tidy(tags.year)) or fallback.year,
     )
+    return with_named_artist(track)
 
 
 def read_audio(folder: Path, files: Sequence[Path]) -> Iterator[Playlist | Problem | None]:

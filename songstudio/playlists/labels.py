@@ -8,12 +8,19 @@ from typing import NamedTuple
 from songstudio.playlists.playlist import Playlist, Track
 from songstudio.playlists.values import file_stem, is_media, tidy
 
-_DASH = re.compile(r"\s+(?:-{1,2}|[–—−‒―])\s+|[–—]")
+_SPACED_DASH = r"\s+(?:-{1,2}|[–—−‒―])\s+"
+# A dash without spaces divides only if no later one has them: it may be part of a name.
+_DASH = re.compile(rf"{_SPACED_DASH}|[–—](?!.*{_SPACED_DASH})")
 _BY = re.compile(r"(.+) by (.+)")
 _MARKER = re.compile(
     r"(?:[-*•·–]\s+|#?\d{1,3}[.):]\s+|\d{2,3}\.(?=[^\W\d])|\[?(?:\d+:)?\d+:\d\d\]?\s+(?:[-–]\s+)?)+"
 )
 _NUMBER = re.compile(r"(?:\d-)?(\d{1,3})(?:\s*[-–]\s+|\s+)(?=\S)")
+# What rippers put before the artist.
+_ALBUM_PART = re.compile(
+    rf"(?:(?:(?:cd|dis[ck]|track)\s*\d+|various artists|va){_SPACED_DASH})+", re.IGNORECASE
+)
+_PLACE = re.compile(r"([A-H]\d{1,2})[.)]?\s+(?:[-–]\s+)?|(\d{1,2})\s+[-–]\s+")
 _LENGTH = re.compile(r"\s[(\[]?\d+:\d\d[)\]]?$")
 _YEAR = re.compile(r"\s[(\[](19\d\d|20\d\d)[)\]]$")
 _VERSION = re.compile(
@@ -61,20 +68,27 @@ def _label(entry: Entry) -> str:
     label = tidy(entry.label)
     if is_media(label):
         label = label[: label.rfind(".")]
+    label = label[:_LONGEST]
     if not _DASH.search(label) and not entry.artist:
-        stem = tidy(file_stem(entry.location))
+        stem = tidy(file_stem(entry.location))[:_LONGEST]
         stem = stem if " " in stem else stem.replace("_", " ")
         label = stem if _DASH.search(stem) or not label else label
-    label = label[:_LONGEST]
-    marker = _MARKER.match(label)
-    return _LENGTH.sub("", label[marker.end() :] if marker else label)
+    for prefix in (_MARKER, _ALBUM_PART):
+        if found := prefix.match(label):
+            label = label[found.end() :]
+    return _LENGTH.sub("", label)
 
 
 def _unnumbered(labels: list[str]) -> list[str]:
     """A bare number counts tracks if it has a leading zero or most are one up from the last.
 
-    So "50 Cent - ..." and "311 - ..." keep theirs.
+    So "50 Cent - ..." and "311 - ..." keep theirs. A place on a record, as in "B2" or "7 - ",
+    goes if most labels have one of their own.
     """
+    places = [_PLACE.match(label) for label in labels]
+    distinct = len({place[1] or place[2] for place in places if place})
+    if distinct > 1 and distinct > len(labels) / 2:
+        return [x[place.end() :] if place else x for x, place in zip(labels, places, strict=True)]
     found = [_NUMBER.match(label) for label in labels]
     numbers = [int(number[1]) for number in found if number]
     steps = sum(later == earlier + 1 for earlier, later in pairwise(numbers))

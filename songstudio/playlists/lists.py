@@ -10,7 +10,8 @@ from songstudio.song.errors import SongError
 # Attributes, as in tvg-name="a, b", may stand between the length and the comma.
 _EXTINF = re.compile(r'((?:[^,"]|"[^"]*")*+),(.*)')
 _PLS_LINE = re.compile(r"(file|title|length)(\d{1,9})\s*=(.*)", re.IGNORECASE)
-PLS_TITLE = "X-GNOME-Title"
+_BOLD = re.compile(r"(?<!\S)\*\*([^*]+)\*\*")
+_HALF_SPACED = re.compile(r"(?<=\w)(?:- | -)(?=\w)")
 
 
 def read_m3u(text: str, source: str, name: str) -> list[Playlist]:
@@ -47,7 +48,7 @@ def read_pls(text: str, source: str, name: str) -> list[Playlist]:
         key, _, value = line.partition("=")
         if found := _PLS_LINE.match(line):
             numbered.setdefault(int(found[2]), {})[found[1].lower()] = found[3].strip()
-        elif key.strip().lower() in (PLS_TITLE.lower(), "playlistname"):
+        elif key.strip().lower() in ("x-gnome-title", "playlistname"):
             name = tidy(value) or name
     entries = [
         Entry(fields.get("title", ""), fields.get("file", ""), seconds_in(fields.get("length")))
@@ -59,7 +60,7 @@ def read_pls(text: str, source: str, name: str) -> list[Playlist]:
 def read_typed(text: str, source: str, name: str) -> list[Playlist]:
     """Lines of "Artist - Track", perhaps numbered, perhaps under a title; or nothing."""
     entries = [
-        Entry(location=line) if _is_location(line) else Entry(_two_cells(line))
+        Entry(location=line) if _is_location(line) else Entry(_as_label(line))
         for line in (re.sub(r"^(\d+[.)]?|[-*•])\t", r"\1 ", x.strip()) for x in text.split("\n"))
         if re.search(r"[^\W_]", line)
     ]
@@ -73,9 +74,11 @@ def read_typed(text: str, source: str, name: str) -> list[Playlist]:
     return [playlist_of(source, name, entries[first:])]
 
 
-def _two_cells(line: str) -> str:
-    """Two columns pasted from a spreadsheet are an artist and a track."""
-    return line.replace("\t", " - ") if line.count("\t") == 1 else line
+def _as_label(line: str) -> str:
+    line = _BOLD.sub(r"\1", line)
+    if line.count("\t") == 1:  # two columns pasted from a spreadsheet
+        return line.replace("\t", " - ")
+    return line if re.search(" - |[–—]", line) else _HALF_SPACED.sub(" - ", line, 1)
 
 
 def _is_location(line: str) -> bool:

@@ -21,7 +21,7 @@ MAX_FILE_BYTES = 400_000_000
 SUFFIXES = (".m3u", ".m3u8", ".pls", ".xspf", ".xml", ".nml", ".json", ".csv", ".tsv", ".txt")
 # Any bytes pass for Windows-1252, but no names look like these: another alphabet, kana, broken
 # UTF-8, and Central European or Mac letters.
-_GARBLED = re.compile(r"[À-ÿ][¡-ÿ]{3}|ƒ.ƒ|â€|[³¹][a-zà-ÿ]|[a-z][ŽŸ]")
+_GARBLED = re.compile(r"[À-ÿ][¡-ÿ]{3}|ƒ.ƒ|â€|Ã[¡-¿]|[³¹][a-zà-ÿ]|[a-z][ŽŸ]")
 _OUR_TABLE = '"source","playlist","title 1"'
 _LISTS_OF_FILES = (".m3u", ".m3u8", ".pls", ".xspf")
 

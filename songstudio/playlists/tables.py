@@ -32,6 +32,8 @@ def read_table(text: str, source: str, name: str) -> list[Playlist] | None:
         header = next(rows)
         for number, row in enumerate(rows):
             cells = {field: tidy(row[n]) for field, n in columns.items() if n < len(row)}
+            if "location" in cells:  # a path is kept as it is spelt
+                cells["location"] = row[columns["location"]].strip()
             if "start" in columns and number == 0 and not cells.get("artist"):
                 name = cells.get("name") or name  # Serato's first row is the session itself
             elif row != header and (track := _track(cells)):

@@ -36,9 +36,11 @@ class Titled:
         if not self.playlist.tracks:
             return "It has no tracks, so there is nothing to go on."
         if not self.artists and not self.suggestions:
-            return "It has no artists, so there is nothing to go on. Export it with artists."
+            return "It has no artists, so there is nothing to go on. Add them to its tracks."
         noun = "artist" if self.artists == 1 else "artists"
         parts = [f"{self.recognised} of {self.artists} {noun} recognised"]
+        if not self.artists:
+            parts = ["It has no artists"]
         if self.leading_artists:
             joint = "; " if "," in "".join(self.leading_artists) else ", "
             parts.append(f"Led by {joint.join(self.leading_artists)}")
@@ -46,7 +48,7 @@ class Titled:
             shares = (f"{genre} {share:.0%}" for genre, share in self.leading_genres)
             parts.append(f"Genres: {', '.join(shares)}")
         else:
-            few = 2 * self.recognised < self.artists
+            few = 2 * self.recognised <= self.artists
             parts.append("Too little is known to name a genre" if few else "No genre stands out")
         if self.decade:
             parts.append(f"Mostly {self.decade}")

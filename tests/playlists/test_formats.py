@@ -101,6 +101,13 @@ def test_years(date):
         ("• Jay-Z — Late (3:20)\n• a-ha - Early", ["Jay-Z", "a-ha"]),
         ("0:00 Cher - Late\n[03:10] Sade - Early - Live", ["Cher", "Sade"]),
         ("Stand by You by Cher\nEarly by Sade", ["Cher", "Sade"]),
+        ("Sleater–Kinney - Late\nCher–Early", ["Sleater–Kinney", "Cher"]),
+        ("Cher- Late\nSade -Early\nJay-Z - Noon", ["Cher", "Sade", "Jay-Z"]),
+        ("1. **Cher** - Late\n2. **Sade** - Early", ["Cher", "Sade"]),
+        ("A1. Cher - Late\nA2 Sade - Early\nB1 - Blur - Noon", ["Cher", "Sade", "Blur"]),
+        ("D12 - Late\nD12 - Early\nCher - Noon", ["D12", "D12", "Cher"]),
+        ("3 - Cher - Late\n17 - Sade - Early", ["Cher", "Sade"]),
+        ("CD1 - 01 - Cher - Late.mp3\nVarious Artists - Sade - Early.mp3", ["Cher", "Sade"]),
         ("Cher\tLate\nSade\tEarly", ["Cher", "Sade"]),
         ("A - Cher\nB - Cher\nC - Sade\nD - Cher", ["Cher", "Cher", "Sade", "Cher"]),
         ("C:\\Music\\Cher - Late.mp3\n/music/02 Sade - Early.flac", ["Cher", "Sade"]),
@@ -127,6 +134,16 @@ def test_lists_as_people_type_them(text, artists):
 def test_other_old_encodings_are_refused_and_not_garbled(artist, encoding):
     with pytest.raises(SongError, match="UTF-8"):
         read_bytes(f"#EXTM3U\n#EXTINF:1,{artist} - Late\n1.mp3".encode(encoding), "a.m3u")
+
+
+def test_utf8_with_a_stray_byte_is_refused_and_not_garbled():
+    with pytest.raises(SongError, match="UTF-8"):
+        read_bytes("Björk - Late\nCher - Caf".encode() + b"\xe9", "a.txt")
+
+
+def test_a_path_in_a_table_keeps_its_spelling():
+    path = "/music/Bjo\u0308rk  - Late.mp3"
+    assert read_text(f"Artist,Path\nBjörk,{path}", "a.csv")[0].tracks[0].location == path
 
 
 def test_tracks_that_a_library_lacks_are_counted():

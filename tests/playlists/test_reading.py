@@ -43,6 +43,11 @@ def test_each_folder_of_audio_is_a_playlist(tmp_path):
     assert problem.source.endswith("Early.flac")
 
 
+def test_an_artist_is_found_in_a_title_tag(tmp_path):
+    (tmp_path / "1.flac").write_bytes(files.flac(TITLE="Cher - Late"))
+    assert read(tmp_path)[0][0].tracks[0][:2] == ("Late", ("Cher",))
+
+
 def test_only_audio_at_or_below_a_playlist_is_opened(tmp_path, monkeypatch):
     monkeypatch.setattr(socket, "socket", None)
     (tmp_path / "lists" / "in").mkdir(parents=True)

@@ -17,7 +17,7 @@ _SMALL = {*("a", "an", "and", "the", "of", "in", "on", "for", "to", "with", "by"
 # How much it tells a listener to have each of these in a title.
 _TELLING = {w.GENRE: 1.0, w.SOLO: 1.8, w.LEAD: 1.4, w.BROAD_GENRE: 0.9}
 _DATED, _THEMED = 1.2, 1.5
-_SPLIT = 0.5  # for naming two genres where neither is clearly ahead
+_SPLIT = 0.5  # for naming two genres where neither is clearly ahead, or both hold for nearly all
 _WORD_COST = 0.25
 # Listeners call a playlist "indie" or "indie songs", and seldom "indie essentials".
 _USAGE = {
@@ -33,8 +33,13 @@ _PLAINEST = (
     (w.ARTISTS, (w.SOLO,)),
 )
 _USUAL_LOG_CHANCE = -3.0
-_CLEAR_SHARE = 0.7
-_CLUMSY = re.compile(r"music (?:songs|tunes)|music and .* (?:music|songs)", re.IGNORECASE)
+_CLEAR_SHARE, _PAIRED_SHARE = 0.7, 0.85
+_CLUMSY = re.compile(
+    r"music (?:songs|tunes)|music and .* (?:music|songs)|\b(?:electronica?|house|techno|trance"
+    r"|ambient|dubstep|breakbeat|and bass|downtempo|idm|psychedelia|chanson|(?:be)?bop) songs",
+    re.IGNORECASE,
+)
+_JOINED_NAME = re.compile(r",| (?:and|&|\+) ", re.IGNORECASE)
 _LONGEST = 60
 # What it costs a title to be of the same style as one already chosen.
 _SAME_STYLE = {w.PLAIN: 5.5, w.SCENE: 3.5, w.IMAGE: 3.5, w.ARTISTS: 4.5}
@@ -81,23 +86,37 @@ class Library:
 def candidates(draws: Iterable[Draw], facts: Facts) -> list[Candidate]:
     share = facts.genres[facts.genre_slots[w.GENRE]] if facts.genres else 0.0
     clear = share >= _CLEAR_SHARE or w.SOLO in facts.slots
+    second = facts.genre_slots.get(w.SECOND_GENRE)
+    paired = not clear or (second is not None and facts.genres[second] >= _PAIRED_SHARE)
     found = []
     for style, words, log_chance in set(draws):
         text = w.spelt_out(words, facts.slots)
         wording = frozenset(word for word in words if word not in _SMALL and word not in w.SLOTS)
         spoken = text.lower().split()
         echoed = style != w.IMAGE and any(spoken.count(word) > 1 for word in wording)
-        if echoed or len(text) > _LONGEST or _CLUMSY.search(text):
+        if echoed or len(text) > _LONGEST or _CLUMSY.search(text) or _misleads(style, words, facts):
             continue
         if words[0] not in w.NAMES:  # a name keeps its own case
             text = text[:1].upper() + text[1:]
         specific = any(word in w.SLOTS and word != w.TRACK for word in words)
         score = 0.05 * log_chance + sum(_USAGE.get(word, 0) - _WORD_COST for word in words)
         score += max(_TELLING.get(word, 0) for word in words) + _DATED * (w.DECADE in words)
-        score += _SPLIT * (not clear and w.SECOND_GENRE in words) + _THEMED * (style == facts.theme)
+        score += _SPLIT * (paired and w.SECOND_GENRE in words) + _THEMED * (style == facts.theme)
         shape = {f"{style} {words[0] in w.SLOTS}"} if style == w.SCENE else {w.TRACK} & {*words}
         found.append(Candidate(text, style, wording | shape, specific, score, clear))
     return found
+
+
+def _misleads(style: str, words: Sequence[str], facts: Facts) -> bool:
+    names = [facts.slots[word] for word in words if word in w.NAMES]
+    if len(names) > 1 and "and" in words:  # where would one name end and the next begin?
+        return any(map(_JOINED_NAME.search, names))
+    # The mood is the narrow genre's: Sinatra is "after-hours", but he is not "after-hours pop".
+    return (
+        style == w.SCENE
+        and w.BROAD_GENRE in words
+        and facts.slots[w.BROAD_GENRE] in ("pop", "rock")
+    )
 
 
 def plainest(facts: Facts, styles: Sequence[str]) -> list[Candidate]:

@@ -22,6 +22,13 @@ _NOBODY = {
     *("?", "artist", "noartist", "verschiedeneinterpreten", "unbekannterinterpret", "undefined"),
     *("artistesdivers", "artisteinconnu", "variosartistas", "artistadesconocido", ""),
 }
+# Where files go by their names, an album, a number or a date may stand in the artist's place.
+_NO_NAME = re.compile(
+    r"\b(?:vol(?:ume)?|dis[ck]|cd|track)\.? ?\d|^\d\d?$|^\d+[-./]\d\d[-./]\d+"
+    r"|^h(?:is|er) orchestra",
+    re.IGNORECASE,
+)
+_ENSEMBLE = re.compile(r"(?:the )?+(\S+ \S+) (?:trio|quartet|quintet|sextet|band)", re.IGNORECASE)
 _MOST_JOINTS = 40
 _LONGEST_RUN = 4  # as in "Crosby, Stills, Nash & Young"
 
@@ -42,7 +49,8 @@ class Credits:
     def artists(self, credit: str) -> tuple[Artist, ...]:
         if credit not in self._seen:
             found = self._divide(_CHANNEL.sub("", " ".join(credit.split())))
-            self._seen[credit] = tuple(artist for artist in found if artist.key not in _NOBODY)
+            named = (a for a in found if a.key not in _NOBODY and not _NO_NAME.search(a.name))
+            self._seen[credit] = tuple(named)
         return self._seen[credit]
 
     def _artist(self, name: str) -> Artist:
@@ -67,6 +75,8 @@ class Credits:
         surname, comma, forename = whole.name.partition(", ")
         spellings = [f"{forename} {surname}"] * bool(comma)
         spellings += [_ASIDE.sub("", whole.name)] * whole.name.endswith((")", "]"))
+        if ensemble := _ENSEMBLE.fullmatch(whole.name):
+            spellings.append(ensemble[1])
         for artist in map(self._artist, spellings):
             if artist.row != NO_ROW:
                 return [artist]

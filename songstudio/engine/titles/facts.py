@@ -67,7 +67,10 @@ class Surveyor:
 
         names = sorted({track.name for track in tracks})
         seed = crc32("\n".join([*sorted(counts), *names]).encode(errors="replace"))
-        understood = tally.tracks > 0 and tally.tracks >= _KNOWN_SHARE * len(tracks)
+        # One known name among strangers may well be a namesake.
+        understood = 2 * tally.tracks > len(tracks) or (
+            tally.voices > 1 and tally.tracks >= _KNOWN_SHARE * len(tracks)
+        )
         shares, genre_slots = tally.ranked(self.atlas) if understood else ({}, {})
 
         def rank(artist: Artist) -> tuple[float, bool, bool, int]:
@@ -84,7 +87,7 @@ class Surveyor:
             slots[w.DECADE] = f"{decade % 100 if 1930 <= decade < 2000 else decade}s"
         if len(names) > 1 and (quoted := self._quotable(names, seed)):
             slots[w.TRACK] = quoted
-        theme = theme_of(names)
+        theme = theme_of(names, [track.genre for track in tracks])
         return Facts(ranked, shares, genre_slots, slots, decade, theme, understood, stand_ins, seed)
 
     def _tagged(self, tag: str) -> list[int]:

@@ -1,7 +1,10 @@
 """Which kinds of title a playlist gives grounds for."""
 
 from songstudio.engine.titles.facts import Facts
+from songstudio.engine.titles.themes import MOODS
 from songstudio.model.titles import words as w
+
+_FEWEST_FOR_A_MIXTURE = 4  # artists
 
 
 def styles_for(facts: Facts) -> list[str]:
@@ -9,11 +12,12 @@ def styles_for(facts: Facts) -> list[str]:
     slots = facts.slots.keys()
     if not facts.artists and not facts.genres:
         return []
+    mixture = facts.understood and len(facts.artists) >= _FEWEST_FOR_A_MIXTURE
     grounds = {
         w.PLAIN: bool(slots & {w.GENRE, w.DECADE}),
-        w.SCENE: w.GENRE in slots,
+        w.SCENE: w.GENRE in slots and facts.theme not in MOODS,
         w.ARTISTS: bool(slots & {w.SOLO, w.LEAD, w.ARTIST}),
-        w.IMAGE: facts.understood,
+        w.IMAGE: (w.GENRE in slots or mixture) and facts.theme not in MOODS,
         w.BORROWED: w.TRACK in slots,
     }
     styles = [style for style, grounded in grounds.items() if grounded]

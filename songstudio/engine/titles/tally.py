@@ -6,6 +6,7 @@ from songstudio.model.titles import words as w
 from songstudio.model.titles.atlas import Atlas
 
 _SHARE = 0.37  # a third, with room for other readings of an artist's tags
+_MAIN_SHARE = 0.15  # or it is only a sideline that the artists happen to share
 _BROAD_SHARE = 0.6
 _NEARLY_ALL = 0.75
 _RAREST = 4.0  # past this, a genre is no more telling for being rarer
@@ -13,7 +14,7 @@ _RAREST = 4.0  # past this, a genre is no more telling for being rarer
 
 class Tally:
     def __init__(self) -> None:
-        self.tracks = 0
+        self.tracks = self.voices = 0
         self._held: dict[int, int] = {}
         self._leading: dict[int, float] = {}
         self._voices: dict[int, int] = {}
@@ -21,6 +22,7 @@ class Tally:
     def add(self, genres: Mapping[int, float], tracks: int) -> None:
         """`genres` hold for some tracks of one artist, each with how surely it is a main one."""
         self.tracks += tracks
+        self.voices += 1
         held, leading, voices = self._held, self._leading, self._voices
         for genre, lead in genres.items():
             held[genre] = held.get(genre, 0) + tracks
@@ -30,13 +32,15 @@ class Tally:
     def ranked(self, atlas: Atlas) -> tuple[dict[int, float], dict[str, int]]:
         """The shares of the genres that hold, the most telling first; and the slots' genres."""
         shares, scores = {}, {}
+        foremost = max(self._leading.values(), default=0) / self.tracks
         for genre, count in self._held.items():
-            share = count / self.tracks
-            # One artist of two or three does not set the genre of the others.
-            if share >= _SHARE and (self._voices[genre] > 1 or share > 0.5):
-                strength = 0.4 * share + 0.6 * self._leading[genre] / self.tracks
-                if self._voices[genre] == 1:  # nor does a sideline describe one artist
-                    strength *= strength
+            share, main = count / self.tracks, self._leading[genre] / self.tracks
+            if self._voices[genre] > 1:
+                holds = share >= _SHARE and main >= _MAIN_SHARE
+            else:  # one artist speaks only for a majority, and only with their main genre
+                holds = share > 0.5 and main >= 0.9 * foremost
+            if holds:
+                strength = 0.4 * share + 0.6 * main
                 shares[genre] = share
                 scores[genre] = strength * share**0.3 * min(atlas.rarity[genre], _RAREST) ** 0.7
         order = sorted(scores, key=lambda genre: (-scores[genre], genre))

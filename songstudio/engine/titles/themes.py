@@ -32,13 +32,18 @@ THEMES = {
     "unplugged": ("acoustic unplugged stripped", 0.4),
     "live": ("live", 0.6),
 }
+# These set the mood themselves, so the one that goes with the genre would jar.
+MOODS = ("christmas", "heartache", "sleep", "workout")
 _THEME_OF = {word: theme for theme, (words, _) in THEMES.items() for word in words.split()}
 _WORD = re.compile(r"[^\W\d_]+")
 _FEWEST_TRACKS = 3
+_FESTIVE = {"holiday", "christmas"}  # as stores tag it
 
 
-def theme_of(names: Collection[str]) -> str | None:
+def theme_of(names: Collection[str], genres: Collection[str]) -> str | None:
     """`names` are distinct, so that one song played three times makes no theme."""
+    if 2 * sum(genre.lower() in _FESTIVE for genre in genres) > len(genres):
+        return "christmas"
     counts: Counter[str] = Counter()
     for name in names:
         if shown := _THEME_OF.keys() & _WORD.findall(name.lower()):

@@ -64,10 +64,62 @@ def test_unknown_artists_get_no_genre_and_no_mood(titler):
     assert "1 of 4 artists recognised" in result.why
 
 
+def test_one_known_name_among_strangers_sets_no_genre(titler):
+    assert not title(titler, playlist(["Nirvana", *STRANGERS[:2]])).leading_genres
+
+
+def test_a_sideline_is_not_named(titler):
+    assert genres_named(titler, title(titler, playlist(["Madonna"] * 3), 10).titles) == {"pop"}
+    result = title(titler, playlist(["Metallica", "Taylor Swift"]), 10)
+    assert {each.style for each in result.suggestions} == {"artists"}
+
+
+@pytest.mark.parametrize(
+    ("artists", "genre", "clumsy"),
+    [
+        (STRANGERS, "Techno", "techno songs"),
+        (["Simon & Garfunkel", "Earth, Wind & Fire"], "", "(Garfunkel|Fire),? (and|Earth|Simon)"),
+    ],
+)
+def test_clumsy_wording_is_not_offered(titler, artists, genre, clumsy):
+    titles = title(titler, playlist(artists, genre), 20).titles
+    assert titles and not re.search(clumsy, "|".join(titles), re.IGNORECASE)
+
+
+def test_a_narrow_genres_mood_is_not_given_to_plain_rock(titler):
+    scenes = titler.more_like(playlist(STRANGERS, "Folk Rock"), "scene", [], 20)
+    assert scenes and all("folk rock" in each.text.lower() for each in scenes)
+
+
+@pytest.mark.parametrize("tags", [{"name": "Christmas Harbour {n}"}, {"genre": "Holiday"}])
+def test_christmas_songs_get_no_other_mood(titler, tags):
+    styles = {each.style for each in title(titler, playlist(JAZZ, **tags), 10).suggestions}
+    assert "christmas" in styles and not styles & {"scene", "image"}
+
+
+@pytest.mark.parametrize(
+    "start", ["Disc {n}", "Hits Vol. 4", "Track 0{n}", "{n}", "A{n}", "2019-05-0{n}"]
+)
+def test_a_leftover_in_a_file_name_is_no_artist(titler, start):
+    text = "\n".join(f"{start} - Harbour {{n}}.mp3".format(n=n) for n in (1, 2, 5))
+    result = title(titler, read_text(text, "a.m3u")[0])
+    assert (result.artists, result.titles) == (0, [])
+
+
+def test_an_ensemble_goes_by_its_leader(titler):
+    result = title(titler, playlist(["Bill Evans Trio", "Duke Ellington and His Orchestra"]))
+    assert (result.artists, result.recognised) == (2, 2)
+
+
 def test_the_files_own_genres_and_years_are_used(titler):
     assert "80s deep house" in " ".join(
         title(titler, playlist(STRANGERS, "Deep House", 1988)).titles
     )
+
+
+def test_genres_without_artists_are_enough(titler):
+    result = title(titler, playlist([""] * 3, "Salsa"))
+    assert result.why.startswith("It has no artists. Genres: salsa") and result.titles
 
 
 def test_the_files_genre_outweighs_a_namesake(titler):
