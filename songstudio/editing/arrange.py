@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from songstudio.editing.chords import transposed
 from songstudio.editing.lookup import bar_start, line_span, notes_between, section_ranges
 from songstudio.editing.phrase import bare
 from songstudio.song import Chord, Key, Line, Meter, Section, Song, SongError, Tempo, meter_at
+from songstudio.song.chords import transposed
 
 Change = TypeVar("Change", Chord, Meter, Tempo)
 

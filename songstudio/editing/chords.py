@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from songstudio.song import NO_CHORD, Chord, Key, Song, Word, pitch_class
-
-_NOTE = re.compile(r"(?:^|(?<=/))[A-Ga-g][#b♯♭]?")
+from songstudio.song import NO_CHORD, Chord, Song, Word
 
 
 def capitalised(typed: str) -> str:
@@ -59,7 +57,3 @@ def with_chords(words: Sequence[Word], symbols: Iterator[str | None]) -> tuple[W
         replace(w, syllables=tuple(replace(s, chord=next(symbols, None)) for s in w.syllables))
         for w in words
     )
-
-
-def transposed(symbol: str, semitones: int, key: Key | None) -> str:
-    return _NOTE.sub(lambda name: (key or Key()).spell(pitch_class(name[0]) + semitones), symbol)

@@ -11,7 +11,6 @@ from songstudio.engine.chart import Chart
 from songstudio.engine.critic import Critic, alike
 from songstudio.engine.groundwork import Groundwork
 from songstudio.engine.guide import Given, Guide
-from songstudio.engine.habits import HABITS
 from songstudio.engine.harmony import beats
 from songstudio.engine.kit import Kit
 from songstudio.engine.layout import SIXTEENTH
@@ -42,7 +41,7 @@ class Composer:
     ) -> None:
         self.options, self.heard, self.rng = options, heard, rng
         self.song, self.voice, self.afresh = ground.song, ground.voice, ground.afresh
-        self.intents, self.slots = ground.intents, ground.slots
+        self.habits, self.intents, self.slots = ground.habits, ground.intents, ground.slots
         self.lines, self.phrases = list(self.song.lines), dict(ground.phrases)
         self.order = sorted({*self.phrases, *self.slots})
         self.writer = LineWriter(kit, self.song.lines, self.voice, options.adventure, rng)
@@ -80,7 +79,7 @@ class Composer:
         if line.notes:
             given = keeping.given_by(line, self.phrases[number], self.options.keep)
         earliest, latest = self._bounds(number, before, after, given)
-        guide = Guide(brief, earliest, latest, self._pitches, HABITS[self.song.style], given)
+        guide = Guide(brief, earliest, latest, self._pitches, self.habits, given)
         kept_next = None if after is None or after in self.slots else self.phrases[after]
         critic = Critic(guide, kept_next.pitch[0] if kept_next else None, heard)
 

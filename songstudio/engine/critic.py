@@ -17,7 +17,8 @@ from songstudio.model.phrase import Echo, Phrase
 RULED_OUT = 100.0
 _ALIKE = 0.7  # the share of a tune that two takes may not have in common
 _BREATH = 9  # steps from a line's last onset to the next line's first
-_LEAST_TUNE = {Echo.VARIED: 0.5, Echo.CLOSE: 0.85, Echo.SAME: 1.0}
+_BREATH_LEAP = 5  # semitones that a leap between lines may have over one inside a line
+_LEAST_SHARED = {Echo.VARIED: 0.5, Echo.CLOSE: 0.85, Echo.SAME: 1.0}
 
 
 def alike(ours: Phrase, theirs: Phrase) -> bool:
@@ -38,13 +39,17 @@ class Critic:
             + self._weak_syllables(phrase)
             + self._form(phrase)
             + self._breath(phrase)
-            + self._line(phrase)
+            + self._contour(phrase)
             + 4 * self.off_chord(phrase)
-            + 0.3 * np.maximum(candidate.surprise - 7, 0).sum()  # forced by a rule, or plain odd
+            + 0.3 * np.maximum(candidate.surprise - 6.5, 0).sum()  # forced by a rule, or plain odd
         )
 
-    def misplaced_stresses(self, phrase: Phrase) -> int:
-        return int((~stress_fits(self.guide.order, syllable_weights(phrase))).sum())
+    def misplaced_stresses(self, phrase: Phrase) -> float:
+        """Words stressed against the beat, and at half the price, a "the" heavier than its noun."""
+        strength, weights = self.guide.strengths, syllable_weights(phrase)
+        upstaged = (strength[:-1] < 0) & (strength[1:] > 0) & (weights[:-1] > weights[1:])
+        between_words = upstaged & (self.guide.order[1:] == 0)
+        return float((~stress_fits(self.guide.order, weights)).sum() + 0.5 * between_words.sum())
 
     def off_chord(self, phrase: Phrase) -> float:
         """How far the share of time outside the given chords is over what people's tunes have."""
@@ -60,11 +65,9 @@ class Critic:
         return alike(phrase, take) or alike(take, phrase)
 
     def _weak_syllables(self, phrase: Phrase) -> float:
-        """One like "the" should not outweigh the next word, have the one peak, or be dwelt on."""
-        strength, weights = self.guide.strengths, syllable_weights(phrase)
-        upstaged = (strength[:-1] < 0) & (strength[1:] > 0) & (weights[:-1] > weights[1:])
-        cost = 0.5 * self.guide.habits.stress_cost * np.count_nonzero(upstaged)
-        weak = strength[phrase.syllable] < 0
+        """One like "the" should not have the line's one peak, or be dwelt on."""
+        cost = 0.0
+        weak = self.guide.strengths[phrase.syllable] < 0
         weak[phrase.syllable == phrase.syllable[-1]] = False  # "you" may well end a line
         if weak.any():
             cost += 0.8 * (phrase.pitch[weak].max() > phrase.pitch[~weak].max())
@@ -81,9 +84,9 @@ class Critic:
             if echo is Echo.RHYTHM:
                 cost += 3 * max(0, 0.7 - rhythm) + (tune > 0.7)
             else:
-                cost += 4 * max(0, _LEAST_TUNE[echo] - tune) + 0.5 * (
-                    echo is Echo.VARIED and tune == 1
-                )
+                cost += 2 * max(0, _LEAST_SHARED[echo] - rhythm)
+                cost += 4 * max(0, _LEAST_SHARED[echo] - tune)
+                cost += 0.5 * (echo is Echo.VARIED and tune == 1)
         if (register := brief.setting.get("register")) is not None:
             cost += 0.6 * max(0, abs(phrase.pitch.mean() - brief.setting["centre"] - register) - 1)
         return cost
@@ -98,13 +101,17 @@ class Critic:
         stalls = len(phrase) > 1 and phrase.gap[1:].max() > max(room, bar // 2 + 6)
         return 1.0 * hurried + 0.5 * stalls + 0.7 * (room > self.guide.habits.longest_wait * bar)
 
-    def _line(self, phrase: Phrase) -> float:
-        """It should move, but leap no further than is easy into its end or to its neighbours."""
-        joins = [phrase.interval[-1]] if len(phrase) > 1 else []
+    def _contour(self, phrase: Phrase) -> float:
+        """It should move, mostly by step, and not leap far to its neighbours."""
+        moves = np.abs(phrase.interval[1:])
+        count = max(len(moves), 4)
+        drone = max(0, np.count_nonzero(moves == 0) / count - self.guide.habits.most_repeated)
+        jagged = max(0, np.count_nonzero(moves > 3) / count - self.guide.habits.most_skips)
+        leaps = moves[moves > 7].tolist()
+        if len(leaps) == 1 and moves[-1] <= 7:
+            leaps = []  # one leap inside a line is a gesture
         if before := self.guide.brief.before:
-            joins.append(0.8 * (phrase.pitch[0] - before.pitch[-1]))
+            leaps.append(abs(phrase.pitch[0] - before.pitch[-1]) - _BREATH_LEAP)
         if self.next_pitch is not None:
-            joins.append(self.next_pitch - phrase.pitch[-1])
-        repeated = np.count_nonzero(phrase.interval[1:] == 0) / max(len(phrase) - 1, 4)
-        drone = 3 * max(0, repeated - self.guide.habits.most_repeated)
-        return sum(0.4 * max(0, abs(leap) - 7) for leap in joins) + drone
+            leaps.append(abs(self.next_pitch - phrase.pitch[-1]) - _BREATH_LEAP // 2)
+        return float(3 * (drone + jagged) + 0.4 * sum(max(0, leap - 7) for leap in leaps))

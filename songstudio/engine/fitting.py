@@ -94,7 +94,7 @@ def _spans(tune: Song, sizes: Sequence[int]) -> tuple[float, list[tuple[int, int
     # Notes that the tune's own words leave alone, such as an introduction, are best left so.
     has_words = any(line.words for line in tune.lines)
     wordless = np.array([has_words and not x.words for x in tune.lines for _ in x.notes])
-    passing = np.cumsum([0, *np.where(wordless, -_WORDLESS_NOTE, _WORDLESS_NOTE)])
+    passing = np.cumsum([0, *_WORDLESS_NOTE * np.where(wordless, -1, 3 if has_words else 1)])
     best = np.where(places == 0, 0.0, -np.inf)
     trail = []
     for size in sizes:

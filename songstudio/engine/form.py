@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from songstudio.engine.habits import HABITS
+from songstudio.engine.habits import Habits
 from songstudio.engine.stanzas import Part, find_parts, wording
 from songstudio.model.codec import role
 from songstudio.model.grid import Feel, Grid
@@ -18,9 +18,10 @@ from songstudio.text import SectionKind, rhyme_letters
 Echoes = list[tuple[int | None, Echo]]  # for each line, its parent and how it takes after it
 
 _SCHEME_LINES = 4
+_MOST_IN_TWO_BARS = {Feel.FOUR: 16.0, Feel.THREE: 7.0, Feel.SIX: 9.5}  # syllables
 # Semitones above the song's centre.
 _HEIGHTS = {
-    SectionKind.VERSE: -3,
+    SectionKind.VERSE: -2,
     SectionKind.PRE_CHORUS: 0,
     SectionKind.CHORUS: 2,
     SectionKind.BRIDGE: 2,
@@ -43,22 +44,22 @@ class Intent:
     ending: int | None = None
 
 
-def plan(song: Song, rng: np.random.Generator) -> dict[int, Intent]:
+def plan(song: Song, habits: Habits, rng: np.random.Generator) -> dict[int, Intent]:
     """An intent for each line that has words. The song's key, meter and tempo are settled."""
-    return _Planner(song, rng).plan()
+    return _Planner(song, habits, rng).plan()
 
 
 class _Planner:
-    def __init__(self, song: Song, rng: np.random.Generator) -> None:
-        self.song, self.rng, self.habits = song, rng, HABITS[song.style]
+    def __init__(self, song: Song, habits: Habits, rng: np.random.Generator) -> None:
+        self.song, self.rng, self.habits = song, rng, habits
         self.sizes = [len(line.syllables) for line in song.lines]
         self.parts = find_parts(song)
         self.intents: dict[int, Intent] = {}
-        self.two_bar_syllables = rng.uniform(*self.habits.two_bar_syllables)
+        self.two_bar_syllables = habits.two_bar_syllables
         if self.habits.pace_follows_tempo:
             self.two_bar_syllables *= min(1.2, max(0.7, 110 / song.tempos[0].bpm))
-        if Grid.around(song.meters, 0).feel is not Feel.FOUR:
-            self.two_bar_syllables = min(0.9 * self.two_bar_syllables, 9.5)
+        most = _MOST_IN_TWO_BARS[Grid.around(song.meters, 0).feel]
+        self.two_bar_syllables = min(self.two_bar_syllables, most)
 
     def plan(self) -> dict[int, Intent]:
         first_sung: dict[tuple[SectionKind, tuple[str, ...]], int] = {}
@@ -104,7 +105,7 @@ class _Planner:
             # A hymn's lines are all of a length, and its second stanza is its contrast.
             contrast = self.song.style is Style.HYMN and i == 1
             earlier = [] if contrast else stanzas[max(0, i - 3) : i]
-            if model := next((x for x in earlier if self._misfit(x, stanza) <= 1), None):
+            if model := next((x for x in earlier if self._misfit(x, stanza) <= 1.5), None):
                 echoes += [(parent, Echo.SAME) for parent in model[: len(stanza)]]
                 echoes[-1] = (echoes[-1][0], Echo.VARIED)
             else:
@@ -159,14 +160,14 @@ class _Planner:
         """For lines with pitches of their own: the part's level, and a climax past halfway."""
         fresh = [n for n, (_, echo) in zip(part.lines, echoes, strict=True) if echo <= Echo.RHYTHM]
         contrasts = len({other.kind for other in self.parts}) > 1
-        level = _HEIGHTS.get(part.kind, 1) if contrasts else -1
-        heights = {n: level + int(self.rng.integers(-1, 2)) for n in fresh}
+        rises = {n: int(self.rng.integers(-1, 2)) for n in fresh}
         if len(fresh) > 1:
-            climax = min(
-                fresh[1:], key=lambda n: abs(n - part.lines[0] - 0.55 * min(len(part.lines), 8))
-            )
-            heights[climax] = level + (2 if contrasts else 4)
-        return heights
+            golden = part.lines[0] + 0.55 * min(len(part.lines), 8)
+            climax = min(fresh[1:], key=lambda n: abs(n - golden))
+            rises[climax] = 4 if not contrasts else 2 if part.kind is SectionKind.VERSE else 1
+        reach = self.habits.reach
+        level = max(reach, 1) * _HEIGHTS.get(part.kind, 1) if contrasts else -reach
+        return {n: round(level + reach * rise) for n, rise in rises.items()}
 
     def _ending(self, part: Part) -> int:
         if part is self.parts[-1]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from songstudio.engine import sheet
 from songstudio.engine.form import Intent, plan
+from songstudio.engine.habits import HABITS, Habits
 from songstudio.engine.layout import Slot, lay_out
 from songstudio.engine.options import Keep
 from songstudio.model.codec import Voice, phrases
@@ -20,6 +21,7 @@ class Groundwork:
 
     song: Song
     voice: Voice
+    habits: Habits
     intents: dict[int, Intent]
     slots: dict[int, Slot]
     phrases: dict[int, Phrase]
@@ -35,7 +37,8 @@ class Groundwork:
         rng: np.random.Generator,
     ) -> "Groundwork":
         targets = set(targets)
-        intents = _following_kept_lines(plan(song, rng), song, targets)
+        habits = HABITS[song.style].of_one_song(rng)
+        intents = _following_kept_lines(plan(song, habits, rng), song, targets)
         song = sheet.completed(song, intents, targets)
         has_notes = {number for number, line in enumerate(song.lines) if line.notes}
         # Lines stay in their bars while there are locked chords for them to stay under.
@@ -43,7 +46,7 @@ class Groundwork:
         afresh = not has_notes or (has_notes <= targets and not anchored)
         bars = {number: intent.bars for number, intent in intents.items()}
         song, slots = lay_out(song, targets, bars, keep, afresh)
-        return cls(song, voice, intents, slots, phrases(song, voice), afresh)
+        return cls(song, voice, habits, intents, slots, phrases(song, voice), afresh)
 
 
 def _following_kept_lines(

@@ -14,6 +14,7 @@ from songstudio.engine.layout import SIXTEENTH
 from songstudio.engine.prosody import strengths, stress_order, weight
 from songstudio.model.chords import CHORD_TONES, tonic_chord
 from songstudio.model.fields import Ints
+from songstudio.model.grid import Feel
 from songstudio.model.melody import GAPS, Brief, Last
 from songstudio.model.phrase import PITCHES, Advance, Echo, Phrase
 from songstudio.song import Key
@@ -28,6 +29,8 @@ _WEAK_DOWNBEAT_COST = 0.7
 _OFF_CHORD_COST = (0.3, 0.5, 1.2, 2.0, 2.0)  # by the weight of the note's place in the bar
 _CHORD_BEAT_REWARD = 4.0  # for a syllable with a chord over it, on a strong beat
 _NEEDLESS_HOLD_COST = 2.0
+_OFF_EIGHTH_COST = 1.2
+_OVERREACH_COST = 1.0  # a semitone
 _CLASH_COST = 4.0
 _ENDING_REWARD, _STABLE_REWARD, _LAST_CHORD_REWARD = 12.0, 8.0, 16.0
 _OCTAVE_COST = 30.0  # for a leap of more
@@ -70,23 +73,27 @@ class Guide:
         outside = (shortest[:, None] > _GAPS) | (np.maximum(longest, shortest)[:, None] < _GAPS)
         scores = FORBIDDEN * outside
 
-        ours = weight(grid.feel, last.onset[:, None] + _GAPS)
+        onsets = last.onset[:, None] + _GAPS
+        ours = weight(grid.feel, onsets)
         theirs = weight(grid.feel, last.onset[:, None], _GAPS)
         order = (self.order[syllable] * (1 - held))[:, None]
         scores -= self.habits.stress_cost * ((order != 0) & (order * (ours - theirs) <= 0))
         if parent := self._followed:
-            onsets = last.onset[:, None] + _GAPS
             scores += _FOLLOW_REWARD * (parent.onset[parent.nearest(onsets)] == onsets)
         if self.brief.syllable_chords:
             changes = (self._changes_chord[syllable] & (held == 0))[:, None]
             scores += _CHORD_BEAT_REWARD * (changes & (ours >= 3))
-        on_downbeat = (last.onset[:, None] + _GAPS) % grid.bar_steps == 0
+        # With few songs in three or six to go by, the model would syncopate them as in four.
+        cost = self.habits.sixteenth_cost + _OFF_EIGHTH_COST * (grid.feel is not Feel.FOUR)
+        scores -= cost * (onsets % (2 * SIXTEENTH) != 0)
+        on_downbeat = onsets % grid.bar_steps == 0
         return scores - _WEAK_DOWNBEAT_COST * (on_downbeat & (self.strengths[syllable, None] < 0))
 
     def tones(self, last: Last, onset: Ints, syllable: Ints) -> Floats:
         final = (syllable == len(self.brief.lyric) - 1)[:, None]
         leap = np.abs(_PITCHES - last.pitch[:, None])
         scores = self._range - _OCTAVE_COST * ((leap > 12) & (last.pitch > 0)[:, None])
+        scores += self.habits.semitone_reward * ((leap == 1) & ~self._foreign)
         if parent := self._followed:
             scores += _FOLLOW_REWARD * (parent.pitch[parent.nearest(onset), None] == _PITCHES)
         foreign = self._foreign
@@ -160,7 +167,12 @@ class Guide:
 
     @cached_property
     def _range(self) -> Floats:
-        return FORBIDDEN * ((self.pitches.start > _PITCHES) | (self.pitches.stop <= _PITCHES))
+        """The singer's range is a rule, and keeping near the line's planned height a preference."""
+        scores = FORBIDDEN * ((self.pitches.start > _PITCHES) | (self.pitches.stop <= _PITCHES))
+        if (register := self.brief.setting.get("register")) is not None:
+            away = np.abs(_PITCHES - self.brief.setting["centre"] - register)
+            scores -= _OVERREACH_COST * np.maximum(away - 1 - 6 * self.habits.reach, 0)
+        return scores
 
     @cached_property
     def _foreign(self) -> NDArray[np.bool_]:

@@ -1,6 +1,8 @@
 """How each style tends to go. Tempos, pace and schemes follow the training songs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from songstudio.song import Style
 
@@ -9,36 +11,62 @@ from songstudio.song import Style
 class Habits:
     tempos_bpm: tuple[int, int]  # for the darkest words and the brightest
     minor_below: float  # the mood, from -1 to 1, under which a song is in minor
-    two_bar_syllables: tuple[float, float]  # a song draws its most for two bars of 4/4 from these
+    two_bar_syllables: float  # the most that a line sings in two bars of 4/4
     pace_follows_tempo: bool  # whether a faster song sings fewer syllables a bar
     foreign_note_cost: float  # in nats, for a pitch outside the key
     most_repeated: float  # the share of a line's notes that may repeat the last one's pitch
-    rhythm_heat: float  # below 1, onsets are drawn more safely than pitches
+    most_skips: float  # and that may move by more than a minor third
+    rhythm_heat: float  # how boldly onsets are drawn
     longest_wait: float  # bars from a line's last onset to the next line
     stress_cost: float  # in nats, for a word stressed against the beat
     # Four-line stanzas, with weights. A repeated letter repeats that line's tune, A' varies it,
     # and a small letter takes only its rhythm.
     schemes: dict[str, float]
+    reaches: tuple[float, float]  # the least and most that a song's `reach` may be
+    semitone_reward: float = 0.0  # in nats, for moving by one; the model's pop is too pentatonic
+    sixteenth_cost: float = 0.0  # in nats, for an onset between two eighths
+    pitch_heat: float = 1.0
+    reach: float = 1.0  # scales how far lines rise and fall from the song's centre
+
+    def of_one_song(self, rng: np.random.Generator) -> "Habits":
+        """Songs of a style differ from each other more than the lines of one song do."""
+        return replace(
+            self,
+            two_bar_syllables=self.two_bar_syllables + rng.uniform(-1.75, 1.75),
+            most_repeated=self.most_repeated + rng.uniform(-0.15, 0.25),
+            most_skips=self.most_skips + rng.uniform(-0.1, 0.2),
+            reach=rng.uniform(*self.reaches),
+            semitone_reward=self.semitone_reward + rng.uniform(-0.2, 0.2),
+            sixteenth_cost=self.sixteenth_cost * max(0, rng.uniform(-1, 3)),
+            pitch_heat=self.pitch_heat * rng.uniform(0.85, 1.2),
+        )
 
 
 HABITS = {
     Style.POP: Habits(
-        tempos_bpm=(78, 138),
+        tempos_bpm=(72, 144),
         minor_below=-0.2,
-        two_bar_syllables=(10.0, 14.0),
+        two_bar_syllables=13.0,
         pace_follows_tempo=True,
         foreign_note_cost=1.0,
-        most_repeated=0.6,
-        rhythm_heat=1.0,
+        most_repeated=0.55,
+        most_skips=0.4,
+        rhythm_heat=1.05,
         longest_wait=2.0,
         stress_cost=0.6,
+        reaches=(0.4, 2.5),
+        semitone_reward=0.35,
+        sixteenth_cost=0.7,
         schemes={
             "A B A C": 2,
             "A B A' C": 3,
             "A B A B'": 1,
             "A B A' B'": 2,
             "A A' B C": 3,
-            "A A B A'": 1,
+            "A A B A'": 2,
+            "A A B B": 1,
+            "A A A' B": 1,
+            "A B A B": 1,
             "A A' B A'": 1,
             "A a B A'": 1,
         },
@@ -46,13 +74,16 @@ HABITS = {
     Style.STANDARD: Habits(
         tempos_bpm=(84, 150),
         minor_below=-0.55,
-        two_bar_syllables=(6.5, 10.0),
+        two_bar_syllables=9.0,
         pace_follows_tempo=False,
         foreign_note_cost=0.2,
         most_repeated=0.4,
-        rhythm_heat=0.9,
+        most_skips=0.45,
+        rhythm_heat=1.05,
         longest_wait=2.0,
         stress_cost=1.2,
+        reaches=(0.9, 1.8),
+        semitone_reward=0.2,
         schemes={
             "A B A B": 2,
             "A B A B'": 3,
@@ -66,13 +97,15 @@ HABITS = {
     Style.HYMN: Habits(
         tempos_bpm=(88, 120),
         minor_below=-0.55,
-        two_bar_syllables=(9.5, 13.5),
+        two_bar_syllables=11.5,
         pace_follows_tempo=False,
         foreign_note_cost=0.7,
         most_repeated=0.45,
-        rhythm_heat=0.8,
+        most_skips=0.3,
+        rhythm_heat=0.85,
         longest_wait=0.9,
         stress_cost=1.5,
+        reaches=(0.8, 1.5),
         schemes={
             "A B A B": 1,
             "A B A B'": 3,

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from songstudio.engine.guide import FORBIDDEN, Floats
-from songstudio.model.chords import CHORD_TONES, CHORDS, KINDS
+from songstudio.model.chords import CHORD_TONES, CHORDS, KINDS, tonic_chord
 from songstudio.model.codec import Voice
 from songstudio.model.fields import Ints
 from songstudio.model.grid import Feel, Grid
@@ -30,7 +30,8 @@ SHAPES = {
     "change": (len(Style), 2, 2, len(CHORDS), len(CHORDS)),
 }
 _CHANGE_WEIGHT = 0.6
-_NEW_BAR_REWARD = 0.5  # for a new chord at a bar line: the likeliest run would hardly ever move
+_HOME_REWARD = 1.0  # for opening a section on the tonic chord
+_NEW_BAR_REWARD = 0.9  # for a new chord at a bar line: the likeliest run would hardly ever move
 _CHORD_TONE_REWARD = 0.2  # for each quarter note of the tune that is in the chord
 
 
@@ -100,7 +101,8 @@ class Harmonizer:
         roots = np.array(CHORDS) % 12
         change[1] += _NEW_BAR_REWARD * (roots != roots[:, None])
 
-        best = fits[0] + (change[1, before] if before >= 0 else 0)
+        home = _HOME_REWARD * (np.array(CHORDS) == tonic_chord(voice.key.minor))
+        best = fits[0] + (change[1, before] if before >= 0 else home)
         trail = []
         for fit, bar_line in zip(fits[1:], bar_lines[1:], strict=True):
             paths = best[:, None] + change[bar_line]

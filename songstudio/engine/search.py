@@ -13,7 +13,7 @@ from songstudio.model.fields import Ints
 from songstudio.model.melody import Last
 from songstudio.model.phrase import PITCHES, Advance, Phrase
 
-_UNLIKELY = 4.5  # nats below the best choice, past which a choice is never drawn
+_UNLIKELY = 5.5  # nats below the best choice, past which a choice is never drawn
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Search:
             memory.network.note_heads,
             memory.source(self.number),
         )
+        pitch_heat = self.heat * guide.habits.pitch_heat
         rhythm_heat = self.heat * guide.habits.rhythm_heat
         last = brief.start(memory.candidates)
         syllable, held, run, sizes = np.zeros((4, memory.candidates), dtype=np.int64)
@@ -60,7 +61,7 @@ class Search:
             placed = memory.tensor(brief.placed_rows(last, onset, syllable))
             logits, state = heads.pitch_logits(state, steps, placed)
             pitch_odds = _log_odds(logits)
-            tone = self._draw(pitch_odds / self.heat + guide.tones(last, onset, syllable))
+            tone = self._draw(pitch_odds / pitch_heat + guide.tones(last, onset, syllable))
             pitch = _fixed(PITCHES.start + tone, given.pitch, note)
 
             pitched = memory.tensor(brief.pitched_rows(last, pitch))

@@ -86,7 +86,7 @@ def _timed(
     if options.tempo_bpm:
         tempos = tempos if options.tempo_bpm == tempos[0].bpm else (Tempo(options.tempo_bpm),)
     elif not (song.notes or song.key or tempos != Song().tempos):
-        brightness = np.clip(0.4 + 0.6 * feeling + rng.normal(0, 0.15), 0, 1)
+        brightness = np.clip(0.4 + 0.6 * feeling + rng.normal(0, 0.2), 0, 1)
         bpm = np.interp(brightness, (0, 1), HABITS[song.style].tempos_bpm)
         tempos = (Tempo(2.0 * round(bpm / 2)),)
     return replace(song, meters=meters, tempos=tempos)

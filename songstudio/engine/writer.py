@@ -18,7 +18,7 @@ from songstudio.song import Line
 
 CANDIDATES = 8
 _ATTEMPTS = 4
-_HEATS = (0.65, 1.0, 1.4)  # from the safest adventure to the wildest
+_HEATS = (0.65, 0.95, 1.35)  # from the safest adventure to the wildest
 _RETRY_HEAT = 0.25
 
 
