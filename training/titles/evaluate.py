@@ -59,6 +59,10 @@ def evaluate(args: Namespace) -> str:
         losses = title_losses(titler.model, encoded(OURS, titler.model, examples))
         add(label, [result.titles for result in titler.title(playlists)], losses)
         titler.model.ids.clear()
+    # What is left is the rules and the phrasebook: every word that may come next is as likely.
+    for weights in titler.model.network.head.parameters():
+        weights.zero_()
+    add("Ours, network off", [result.titles for result in titler.title(playlists)])
 
     words = corpora.read_words(args.corpora / corpora.MUSIC_WORDS)
     filtered = [n for n, record in enumerate(records) if corpora.passes_filter(record, words)]
@@ -68,6 +72,10 @@ def evaluate(args: Namespace) -> str:
         if trained.isdisjoint(map(fingerprint, keys(ARTIST_ID, record.tracks)))
     ]
     conduct = {label: _conduct(judge, titles, playlists) for label, titles in offered.items()}
+    genred = [n for n, record in enumerate(records) if judge.agrees(record.title, record.title)]
+    for label, titles in offered.items() if genred else ():
+        agreed = (judge.agrees("".join(titles[n][:1]), records[n].title) for n in genred)
+        conduct[label][f"listener's genre, of the {len(genred)} who name one"] = fmean(agreed)
     return "\n\n".join(
         [
             comparison.on(f"All of {args.split}", range(len(records))),

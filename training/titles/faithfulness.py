@@ -1,4 +1,4 @@
-"""Checks a title's text against the tag table itself, not against what the model has learnt."""
+"""Checks a title's text against the tag table. The model learnt that table, mistakes and all."""
 
 import re
 from collections import Counter
@@ -62,6 +62,11 @@ class Judge:
             claims += [0.0] * self._names_a_stranger(rest)
             verdicts.append(Verdict(all(3 * s >= 1 for s in claims), bool(claims or artists)))
         return verdicts
+
+    def agrees(self, title: str, own_title: str) -> bool:
+        """Both name one genre, or one names a kind of the other's. The table has no say."""
+        kinds, named = self._genres.kinds, self._genres.named
+        return any(a in kinds[b] or b in kinds[a] for a in named(title) for b in named(own_title))
 
     def _names_a_stranger(self, text: str) -> bool:
         """Almost any word is some band's name, so this looks for well-known names of several."""

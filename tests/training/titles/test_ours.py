@@ -60,6 +60,12 @@ def test_the_judge(model, title, faithful, specific):
     assert Judge(entries, model.atlas.genres).verdicts([title], tracks) == [(faithful, specific)]
 
 
+def test_agreement_with_a_listeners_own_title(model):
+    judge = Judge({}, model.atlas.genres)
+    titles = ["Indie rock songs", "Rock", "Jazz", "A window left open"]
+    assert [judge.agrees(t, "my indie rock") for t in titles] == [True, True, False, False]
+
+
 def test_from_corpora_to_titles(tmp_path, monkeypatch):
     """There is no file of listeners' playlists here, so training cannot have read one."""
     (tmp_path / "none.txt").touch()
