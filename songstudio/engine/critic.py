@@ -35,7 +35,7 @@ class Critic:
         phrase = candidate.phrase
         return (
             RULED_OUT * any(self._repeats(phrase, take) for take in self.heard)
-            + self.guide.habits.stress_cost * self.misplaced_stresses(phrase)
+            + self.guide.stress_cost * self.misplaced_stresses(phrase)
             + self._weak_syllables(phrase)
             + self._form(phrase)
             + self._breath(phrase)
@@ -108,8 +108,8 @@ class Critic:
         drone = max(0, np.count_nonzero(moves == 0) / count - self.guide.habits.most_repeated)
         jagged = max(0, np.count_nonzero(moves > 3) / count - self.guide.habits.most_skips)
         leaps = moves[moves > 7].tolist()
-        if len(leaps) == 1 and moves[-1] <= 7:
-            leaps = []  # one leap inside a line is a gesture
+        if leaps in ([8], [9], [12]) and moves[-1] <= 7:
+            leaps = []  # one sixth or octave inside a line is a gesture
         if before := self.guide.brief.before:
             leaps.append(abs(phrase.pitch[0] - before.pitch[-1]) - _BREATH_LEAP)
         if self.next_pitch is not None:

@@ -64,6 +64,11 @@ class Guide:
     def strengths(self) -> Ints:
         return strengths(self.brief.lyric)
 
+    @cached_property
+    def stress_cost(self) -> float:
+        """Higher when following a tune, or keeping its rhythm would outweigh the new words."""
+        return self.habits.stress_cost + (_FOLLOW_REWARD if self._followed else 0)
+
     def gaps(self, note: int, last: Last, syllable: Ints, held: Ints) -> Floats:
         grid = self.brief.grid
         longest = self.latest - self._spacing * self._notes_left(note, syllable) - last.onset
@@ -77,15 +82,14 @@ class Guide:
         ours = weight(grid.feel, onsets)
         theirs = weight(grid.feel, last.onset[:, None], _GAPS)
         order = (self.order[syllable] * (1 - held))[:, None]
-        scores -= self.habits.stress_cost * ((order != 0) & (order * (ours - theirs) <= 0))
+        scores -= self.stress_cost * ((order != 0) & (order * (ours - theirs) <= 0))
         if parent := self._followed:
             scores += _FOLLOW_REWARD * (parent.onset[parent.nearest(onsets)] == onsets)
         if self.brief.syllable_chords:
             changes = (self._changes_chord[syllable] & (held == 0))[:, None]
             scores += _CHORD_BEAT_REWARD * (changes & (ours >= 3))
-        # With few songs in three or six to go by, the model would syncopate them as in four.
-        cost = self.habits.sixteenth_cost + _OFF_EIGHTH_COST * (grid.feel is not Feel.FOUR)
-        scores -= cost * (onsets % (2 * SIXTEENTH) != 0)
+        if grid.feel is not Feel.FOUR:  # with few such songs to go by, it syncopates as in 4/4
+            scores -= _OFF_EIGHTH_COST * (onsets % (2 * SIXTEENTH) != 0)
         on_downbeat = onsets % grid.bar_steps == 0
         return scores - _WEAK_DOWNBEAT_COST * (on_downbeat & (self.strengths[syllable, None] < 0))
 

@@ -24,7 +24,6 @@ class Habits:
     schemes: dict[str, float]
     reaches: tuple[float, float]  # the least and most that a song's `reach` may be
     semitone_reward: float = 0.0  # in nats, for moving by one; the model's pop is too pentatonic
-    sixteenth_cost: float = 0.0  # in nats, for an onset between two eighths
     pitch_heat: float = 1.0
     reach: float = 1.0  # scales how far lines rise and fall from the song's centre
 
@@ -37,7 +36,6 @@ class Habits:
             most_skips=self.most_skips + rng.uniform(-0.1, 0.2),
             reach=rng.uniform(*self.reaches),
             semitone_reward=self.semitone_reward + rng.uniform(-0.2, 0.2),
-            sixteenth_cost=self.sixteenth_cost * max(0, rng.uniform(-1, 3)),
             pitch_heat=self.pitch_heat * rng.uniform(0.85, 1.2),
         )
 
@@ -49,23 +47,22 @@ HABITS = {
         two_bar_syllables=13.0,
         pace_follows_tempo=True,
         foreign_note_cost=1.0,
-        most_repeated=0.55,
-        most_skips=0.4,
-        rhythm_heat=1.05,
+        most_repeated=0.6,
+        most_skips=0.5,
+        rhythm_heat=1.1,
         longest_wait=2.0,
         stress_cost=0.6,
-        reaches=(0.4, 2.5),
-        semitone_reward=0.35,
-        sixteenth_cost=0.7,
+        reaches=(0.4, 2.7),
+        semitone_reward=0.2,
         schemes={
             "A B A C": 2,
-            "A B A' C": 3,
+            "A B A' C": 2,
             "A B A B'": 1,
             "A B A' B'": 2,
-            "A A' B C": 3,
+            "A A' B C": 2,
             "A A B A'": 2,
-            "A A B B": 1,
-            "A A A' B": 1,
+            "A A B B": 2,
+            "A A A' B": 2,
             "A B A B": 1,
             "A A' B A'": 1,
             "A a B A'": 1,
