@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from songstudio.audio import Check, diagnose
 from songstudio.engine.api import Engine
+from songstudio.engine.titles.titler import Titler
 from songstudio.model.device import available_devices, pick_device
 from songstudio.model.location import BUNDLED
 from songstudio.song import SongError
@@ -11,9 +12,9 @@ from songstudio.text import parse_lyrics
 
 
 def run(args: Namespace) -> int:
-    """Fails only if melodies cannot be written: everything but playback works without sound."""
+    """Fails only if melodies cannot be written: the rest is needed only for its own feature."""
     needed = [_device(args), _model(args)]
-    for check in [*needed, *diagnose()]:
+    for check in [*needed, _titles(), *diagnose()]:
         print(f"{'ok' if check.ok else 'MEND':5}{check.name}: {check.detail}")
     return int(not all(check.ok for check in needed))
 
@@ -32,3 +33,11 @@ def _model(args: Namespace) -> Check:
     except SongError as error:
         return Check("Model", False, str(error))
     return Check("Model", True, f"{args.model or BUNDLED} wrote a trial line")
+
+
+def _titles() -> Check:
+    try:
+        Titler()
+    except SongError as error:
+        return Check("Title model", False, str(error))
+    return Check("Title model", True, "loaded")

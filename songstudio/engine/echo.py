@@ -8,6 +8,7 @@ from songstudio.engine.critic import Critic
 from songstudio.engine.guide import Given, Guide
 from songstudio.model.phrase import Phrase
 
+_STRESS_COST = 0.6  # the most that a repeat may cost: in pop a hook is worth one odd stress
 _OFF_CHORD = 0.1  # the most that `Critic.off_chord` may find in a repeat
 
 
@@ -23,9 +24,8 @@ def repeat(critic: Critic, refrain: bool) -> Phrase | None:
     length = np.where(joined, np.append(parent.gap[1:], 0), parent.length)
     phrase = replace(parent, grid=guide.brief.grid, length=length)
     fits = guide.earliest <= phrase.onset[0] and phrase.onset[-1] <= guide.latest
-    suits = refrain or not (
-        critic.misplaced_stresses(phrase) or critic.off_chord(phrase) > _OFF_CHORD
-    )
+    stressed = guide.habits.stress_cost * critic.misplaced_stresses(phrase) <= _STRESS_COST
+    suits = refrain or (stressed and critic.off_chord(phrase) <= _OFF_CHORD)
     return phrase if fits and suits else None
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from songstudio.engine.options import TooFewNotes
-from songstudio.engine.phrases import boundary_scores
+from songstudio.engine.phrases import boundary_scores, split_phrases
 from songstudio.engine.sheet import marked
 from songstudio.song import Chord, Line, Meter, Note, Section, Song, SongError, Tempo, meter_at
 
@@ -29,7 +29,9 @@ def deal(tune: Song, lyrics: Song, split_notes: bool) -> Song:
     sizes = [len(line.syllables) for line in worded]
     sung_notes = sum(len(line.notes) for line in tune.lines if line.words) or len(tune.notes)
     times = max(1, sum(sizes) // sung_notes)
-    tunes = [_repeated(tune, times + more) for more in range(1 + (sum(sizes) > sung_notes))]
+    # One long line is no reason to sing the tune again, but a line too many may be.
+    again = sum(sizes) > sung_notes and len(sizes) > times * _phrase_count(tune)
+    tunes = [_repeated(tune, times + more) for more in range(1 + again)]
     fits = [_spans(longer, sizes) for longer in tunes]
     best = max(range(len(fits)), key=lambda i: fits[i][0] - _REPEAT * i)
     tune, spans = tunes[best], iter(fits[best][1])
@@ -51,6 +53,11 @@ def deal(tune: Song, lyrics: Song, split_notes: bool) -> Song:
     if dealt < len(notes):
         sections.append(Section("", (Line(notes=notes[dealt:]),)))
     return replace(tune, sections=tuple(sections), title=lyrics.title or tune.title)
+
+
+def _phrase_count(tune: Song) -> int:
+    bar_ticks = meter_at(tune.meters, tune.end_tick).bar_ticks
+    return sum(bool(line.words) for line in tune.lines) or len(split_phrases(tune.notes, bar_ticks))
 
 
 def _repeated(tune: Song, times: int) -> Song:

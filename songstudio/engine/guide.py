@@ -3,6 +3,7 @@
 Every method takes one value for each candidate and returns [candidate, choice] to add to logits.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -31,6 +32,7 @@ _CHORD_BEAT_REWARD = 4.0  # for a syllable with a chord over it, on a strong bea
 _NEEDLESS_HOLD_COST = 2.0
 _OFF_EIGHTH_COST = 1.2
 _OVERREACH_COST = 1.0  # a semitone
+_SHUN_COST = 5.0
 _CLASH_COST = 4.0
 _ENDING_REWARD, _STABLE_REWARD, _LAST_CHORD_REWARD = 12.0, 8.0, 16.0
 _OCTAVE_COST = 30.0  # for a leap of more
@@ -55,6 +57,7 @@ class Guide:
     pitches: range
     habits: Habits
     given: Given = field(default_factory=Given)
+    shunned: Sequence[Phrase] = ()  # each time one is listed, its pitches cost more
 
     @cached_property
     def order(self) -> Ints:
@@ -100,6 +103,8 @@ class Guide:
         scores += self.habits.semitone_reward * ((leap == 1) & ~self._foreign)
         if parent := self._followed:
             scores += _FOLLOW_REWARD * (parent.pitch[parent.nearest(onset), None] == _PITCHES)
+        for take in self.shunned:
+            scores -= _SHUN_COST * (take.pitch[take.nearest(onset), None] == _PITCHES)
         foreign = self._foreign
         chord = self.brief.chord_at(onset, syllable)
         if chord is not None:

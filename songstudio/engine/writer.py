@@ -63,7 +63,8 @@ class LineWriter:
     def _search(self, number: int, critic: Critic) -> Phrase:
         for attempt in range(_ATTEMPTS):
             heat = self.heat + _RETRY_HEAT * attempt
-            search = Search(self.memory, number, critic.guide, heat, self.rng)
+            guide = replace(critic.guide, shunned=[*critic.heard] * attempt)
+            search = Search(self.memory, number, guide, heat, self.rng)
             candidates = search.run()
             costs = [critic.cost(candidate) for candidate in candidates]
             ranked = np.argsort(costs, kind="stable").tolist()

@@ -37,8 +37,8 @@ def melisma_rate(songs: Sequence[Song]) -> float:
 def shape(song: Song) -> dict[str, float]:
     onsets, pitches = _opening(song.notes)
     leaps = np.abs(np.diff(pitches))
-    gaps = np.diff(onsets).tolist()
-    runs = [(*pitches[i : i + 4], *gaps[i : i + 3]) for i in range(len(pitches) - 3)]
+    gaps = np.diff(onsets).tolist()  # to the next note
+    runs = [(*pitches[i : i + 4], *gaps[i : i + 4]) for i in range(len(pitches) - 3)]
     return {
         "motifs": 1 - len(set(runs)) / len(runs),
         "steps": float(np.mean(leaps <= 2)),
