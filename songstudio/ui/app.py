@@ -58,6 +58,17 @@ def open_window(
         window.transport.player.prepare()
         window.engine.start()
         gc.freeze()  # what is loaded by now lives for good, and would lengthen every collection
+        if _freeze_survivors not in gc.callbacks:
+            gc.callbacks.append(_freeze_survivors)
 
     QTimer.singleShot(50, window, load_the_rest)
     return window
+
+
+def _freeze_survivors(phase: str, details: dict[str, int]) -> None:
+    """A full collection stops every thread, for a tenth of a second with a long history.
+
+    So each looks only at what is new. Songs hold no cycles, and are still freed when dropped.
+    """
+    if phase == "stop" and details["generation"] == 2:
+        gc.freeze()
