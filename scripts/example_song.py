@@ -13,7 +13,7 @@ from songstudio.text import parse_lyrics
 from songstudio.ui.window import EXAMPLE
 
 TITLE = "Porch Light"
-SEED = 1
+SEED = 4
 WORDS = """
 [Verse 1]
 I left the porch light on for you
