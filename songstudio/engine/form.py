@@ -18,6 +18,7 @@ from songstudio.text import SectionKind, rhyme_letters
 Echoes = list[tuple[int | None, Echo]]  # for each line, its parent and how it takes after it
 
 _SCHEME_LINES = 4
+_HIGHEST_RISE = 5.5  # semitones; a line further above its neighbours sounds like another singer
 _MOST_IN_TWO_BARS = {Feel.FOUR: 16.0, Feel.THREE: 7.0, Feel.SIX: 9.5}  # syllables
 # Semitones above the song's centre.
 _HEIGHTS = {
@@ -166,8 +167,8 @@ class _Planner:
             climax = min(fresh[1:], key=lambda n: abs(n - golden))
             rises[climax] = 4 if not contrasts else 2 if part.kind is SectionKind.VERSE else 1
         reach = self.habits.reach
-        level = max(reach, 1) * _HEIGHTS.get(part.kind, 1) if contrasts else -reach
-        return {n: round(level + reach * rise) for n, rise in rises.items()}
+        level = np.clip(reach, 1, 1.5) * _HEIGHTS.get(part.kind, 1) if contrasts else -min(reach, 2)
+        return {n: round(level + min(reach * rise, _HIGHEST_RISE)) for n, rise in rises.items()}
 
     def _ending(self, part: Part) -> int:
         if part is self.parts[-1]:
