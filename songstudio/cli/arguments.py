@@ -47,7 +47,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     args, extra = parser.parse_known_args(arguments, argparse.Namespace(command="window"))
     if args.file and not args.file.suffix and not args.file.exists():
         parser.error(
-            f"{args.file} is neither a file nor one of the commands {', '.join(_COMMANDS)}"
+            f"“{args.file}” is neither a file nor one of the commands {', '.join(_COMMANDS)}"
         )
     if extra:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")

@@ -57,7 +57,8 @@ def run(args: Namespace) -> int:
         playlist = result.playlist
         if not args.out:
             numbered = (f"  {n}. {one_line(title)}" for n, title in enumerate(result.titles, 1))
-            heading = one_line(f"{playlist.name} ({playlist.source})")
+            source = "" if playlist.source == playlist.name else f" ({playlist.source})"
+            heading = one_line(playlist.name + source)
             _print("\n".join([heading, *numbered, f"  {one_line(result.why)}", ""]))
         elif not result.suggestions:
             tell(f"{playlist.source}: {playlist.name}: {result.why}")

@@ -35,9 +35,11 @@ class RunIndex:
     def load(cls, folder: Path) -> "RunIndex":
         return cls(read_tables(folder, FILE, {"bits": None})["bits"])
 
-    def repeats(self, pitches: Ints) -> bool:
-        byte, bit = np.divmod(_places(_hashes(pitches), 8 * len(self.bits)), 8)
-        return bool((self.bits[byte] >> bit & 1).all(axis=1).any())
+    def found(self, pitches: Ints) -> set[int]:
+        """The hashes of those runs of the pitches that the index knows."""
+        hashes = _hashes(pitches)
+        byte, bit = np.divmod(_places(hashes, 8 * len(self.bits)), 8)
+        return set(hashes[(self.bits[byte] >> bit & 1).all(axis=1)].tolist())
 
 
 def _hashes(pitches: Ints) -> NDArray[np.uint64]:

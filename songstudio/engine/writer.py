@@ -7,12 +7,13 @@ import numpy as np
 
 from songstudio.engine import echo
 from songstudio.engine.critic import RULED_OUT, Critic
-from songstudio.engine.guide import LONGEST_MELISMA, Given, Guide
+from songstudio.engine.guide import LONGEST_MELISMA, Given
 from songstudio.engine.kit import Kit
 from songstudio.engine.memory import Memory
 from songstudio.engine.originality import RUN_NOTES
 from songstudio.engine.search import Search
 from songstudio.model.codec import Voice, describe
+from songstudio.model.fields import Ints
 from songstudio.model.phrase import Echo, Phrase
 from songstudio.song import Line
 
@@ -49,7 +50,9 @@ class LineWriter:
         guide = critic.guide
         if guide.brief.setting["echo"] == Echo.SAME:
             given = guide.given
-            if given == Given():
+            parent = guide.brief.parent
+            # A repeat can borrow across its join. A refrain must come back as it was, even so.
+            if given == Given() and parent and (refrain or not self._borrows(parent.pitch)):
                 if phrase := echo.repeat(critic, refrain):
                     self.pass_over(number, phrase, guide.brief.setting)
                     return phrase
@@ -68,7 +71,8 @@ class LineWriter:
             candidates = search.run()
             costs = [critic.cost(candidate) for candidate in candidates]
             ranked = np.argsort(costs, kind="stable").tolist()
-            original = (i for i in ranked if not self._borrows(candidates[i].phrase, critic.guide))
+            kept = len(guide.given.pitch)
+            original = (i for i in ranked if not self._borrows(candidates[i].phrase.pitch, kept))
             best = next(original, None)
             if attempt == _ATTEMPTS - 1 or (best is not None and costs[best] < RULED_OUT):
                 break
@@ -77,11 +81,17 @@ class LineWriter:
         search.keep(best, candidates[best].phrase)
         return candidates[best].phrase
 
-    def _borrows(self, phrase: Phrase, guide: Guide) -> bool:
-        """Whether a run that ends on a new note of this phrase is in a training melody."""
-        pitches = np.concatenate([*(p.pitch for p in self._sung[-RUN_NOTES:]), phrase.pitch])
-        new = len(phrase) - len(guide.given.pitch)
-        return new > 0 and self.known_runs.repeats(pitches[-(new + RUN_NOTES - 1) :])
+    def _borrows(self, pitches: Ints, kept: int = 0) -> bool:
+        """Whether singing these next brings a training melody's run into the song.
+
+        Runs that the song has already, or that end within the first `kept` notes, are the writer's.
+        """
+        lead = [phrase.pitch for phrase in self._sung[-RUN_NOTES:]]
+        recent = np.concatenate([*lead, pitches])[-(len(pitches) - kept + RUN_NOTES - 1) :]
+        found = self.known_runs.found(recent)
+        if found and self._sung:
+            found -= self.known_runs.found(np.concatenate([phrase.pitch for phrase in self._sung]))
+        return bool(found)
 
     def _catch_up(self) -> None:
         """Have the decoder read as many of the lines passed over as it can remember."""

@@ -192,14 +192,25 @@ def test_a_known_run_is_never_written(engine, monkeypatch):
     lyrics, options = parse_lyrics(VERSE), MelodyOptions(Style.HYMN, seed=5)
     first = np.array(pitches(engine.write(lyrics, options), range(4)))
     known = RunIndex.of([first + 3])
-    assert known.repeats(first)
+    assert known.found(first)
     monkeypatch.setattr(engine, "kit", replace(engine.kit, known_runs=known))
-    assert not known.repeats(np.array(pitches(engine.write(lyrics, options), range(4))))
+    assert not known.found(np.array(pitches(engine.write(lyrics, options), range(4))))
+
+
+def test_a_repeated_line_does_not_complete_a_known_run(engine, monkeypatch):
+    lyrics = parse_lyrics(f"[Verse 1]\n{VERSE}\n[Verse 2]\n{SECOND_VERSE}")
+    options = MelodyOptions(Style.HYMN, seed=5)
+    song = engine.write(lyrics, options)
+    assert pitches(song, [4]) == pitches(song, [0])
+    known = RunIndex.of([np.array(pitches(song, [2, 3, 4])[-16:])])
+    assert known.found(np.array(pitches(song, range(8))))
+    monkeypatch.setattr(engine, "kit", replace(engine.kit, known_runs=known))
+    assert not known.found(np.array(pitches(engine.write(lyrics, options), range(8))))
 
 
 def test_a_drone_belongs_to_nobody():
     drone = np.array([60] * 14 + [62, 60, 60])
-    assert not RunIndex.of([drone]).repeats(drone)
+    assert not RunIndex.of([drone]).found(drone)
 
 
 def test_what_cannot_be_written_is_said(engine):

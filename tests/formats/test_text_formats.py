@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from songstudio.formats import read_bytes, write
-from songstudio.song import Chord, Key, Meter, SongError, Tempo
+from songstudio.song import Chord, Key, Link, Meter, Note, SongError, Tempo
+from songstudio.text import parse_lyrics
 from tests.formats.making import exported, lantern_song, reopened, shown
 
 SHEETS = {
@@ -204,3 +205,10 @@ def test_chordpro_export_restates_a_chord_only_on_a_new_line():
         "[G]A lan-tern on the wa-ter,",
         "[G]don’t let it drift a-way",
     ]
+
+
+def test_each_chordpro_section_opens_with_the_sounding_chord(tmp_path):
+    song = parse_lyrics("[Verse]\nGo\n[Chorus]\nStay")
+    sung = {n: x.with_notes([Note(1920 * n, 480, 60)], [Link(0)]) for n, x in enumerate(song.lines)}
+    write(replace(song.with_lines(sung), chords=(Chord(0, "A"),)), tmp_path / "a.cho")
+    assert {"[A]Go", "[A]Stay"} <= set((tmp_path / "a.cho").read_text().splitlines())

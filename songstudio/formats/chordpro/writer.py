@@ -1,8 +1,9 @@
 """Songs as ChordPro: each chord stands before the syllable that it is first heard under."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 
 from songstudio.formats.chordpro.placing import syllable_offsets
 from songstudio.formats.contract import ExportOptions, Written
@@ -64,6 +65,11 @@ def _lines(song: Song) -> Iterator[str]:
         if (number, chord.symbol) != latest:  # within a line, a chord stands until it changes
             chords[number][offset] += f"[{chord.symbol}]"
         latest = number, chord.symbol
+    # A player may start from any section, so each opens by naming the chord that is sounding.
+    openings = set(accumulate((len(section.lines) for section in song.sections), initial=0))
+    for number, (tick, _, offset) in {s[1]: s for s in reversed(sung) if s[1] in openings}.items():
+        if sounding := bisect_right(song.chords, tick, key=lambda chord: chord.start_tick):
+            chords[number].setdefault(offset, f"[{song.chords[sounding - 1].symbol}]")
     for number, line in enumerate(song.lines):
         yield _with_chords(line, chords[number])
 
