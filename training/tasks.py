@@ -43,7 +43,8 @@ def lyric_to_melody(window: Window, rng: Generator | None) -> Example:
 def melody_to_lyric(window: Window, rng: Generator | None) -> Example:
     notes = window["notes"]
     held = np.full(len(notes), -1)
-    if not rng or rng.random() < 0.7:
+    borrowed = "steps" not in window  # its phrases come back too often to teach melismas
+    if not borrowed and (not rng or rng.random() < 0.7):
         held = notes[:, NOTE["held"]] - 1
         notes[:, melody.ALIGNMENT_COLUMNS] = 0
         if rng and rng.random() < 0.25:

@@ -71,7 +71,9 @@ class Pool:
         for space, names in _SPACES.items():
             if (offsets := self.arrays.get(f"line_{space}s")) is not None:
                 rows = slice(offsets[start], offsets[stop])
-                window |= {name: self.arrays[name][rows].copy() for name in names}
+                window |= {
+                    name: self.arrays[name][rows].copy() for name in names if name in self.arrays
+                }
                 sizes = np.diff(offsets[start : stop + 1])
                 window[f"{space}_line"] = np.repeat(np.arange(stop - start), sizes)
         return window

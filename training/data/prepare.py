@@ -12,6 +12,7 @@ from songstudio.model.codec import Encoded, Voice, encode_lyrics, encode_melody
 from songstudio.model.lyric import MAX_WORDS, Vocabulary
 from songstudio.song import Song, SongError
 from songstudio.text import is_known, parse_lyrics, plain
+from training.data.borrowed import write_borrowed
 from training.data.corpora import (
     CORPORA,
     LYRIC_POOLS,
@@ -42,6 +43,7 @@ def prepare(corpora: Path, data: Path) -> None:
         )
         for pool in CORPORA
     }
+    write_borrowed(data)
     (data / REPORT).write_text(json.dumps(report, indent=1), encoding="utf-8")
 
 
