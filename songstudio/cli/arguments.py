@@ -95,6 +95,8 @@ def _files(parser: argparse.ArgumentParser) -> None:
     add("--no-backing", action="store_true", help="leave the accompaniment out of MIDI and WAV")
     add("--drums", action="store_true", help="add drums to the accompaniment")
     add("--guitar", action="store_true", help="accompany on guitar instead of keys")
+    add("--voice", action="store_true", help="sing the words in a WAV")
+    add("--voice-model", type=Path, metavar="FOLDER", help="sing with the Piper voice in FOLDER")
 
 
 def _engine(parser: argparse.ArgumentParser) -> None:
