@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -21,36 +22,47 @@ _POWERS = np.cumprod(np.full(RUN_NOTES - 1, 0x9E3779B97F4A7C15, dtype=np.uint64)
 class RunIndex:
     """Runs are compared by their intervals, so another key or rhythm does not hide one."""
 
+    file = FILE
+    size = RUN_NOTES - 1
+
     def __init__(self, bits: NDArray[np.uint8]) -> None:
         self.bits = bits
 
     @classmethod
-    def of(cls, melodies: Iterable[Ints]) -> "RunIndex":
-        hashes = np.unique(np.concatenate([_hashes(pitches) for pitches in melodies]))
+    def of(cls, sequences: Iterable[Ints]) -> Self:
+        hashes = np.unique(np.concatenate([np.zeros(0, np.uint64), *map(cls._hashes, sequences)]))
         bits = np.zeros(8 * (len(hashes) * _BITS_A_RUN // 8 + 64), dtype=bool)
         bits[_places(hashes, len(bits))] = True
         return cls(np.packbits(bits, bitorder="little"))
 
     @classmethod
-    def load(cls, folder: Path) -> "RunIndex":
-        return cls(read_tables(folder, FILE, {"bits": None})["bits"])
+    def load(cls, folder: Path) -> Self:
+        return cls(read_tables(folder, cls.file, {"bits": None})["bits"])
 
-    def found(self, pitches: Ints) -> set[int]:
-        """The hashes of those runs of the pitches that the index knows."""
-        hashes = _hashes(pitches)
+    def found(self, values: Ints) -> set[int]:
+        """The hashes of those runs of the values that the index knows."""
+        hashes = self._hashes(values)
         byte, bit = np.divmod(_places(hashes, 8 * len(self.bits)), 8)
         return set(hashes[(self.bits[byte] >> bit & 1).all(axis=1)].tolist())
 
+    @classmethod
+    def runs(cls, values: Ints) -> Ints:
+        """[run, size]: the distinctive runs of some pitches."""
+        runs = cls.windows(np.diff(values))
+        kinds = 1 + np.count_nonzero(np.diff(np.sort(runs)), axis=1)
+        moves = np.count_nonzero(runs, axis=1)
+        return runs[(moves >= _FEWEST_MOVES) & (kinds >= _FEWEST_INTERVALS)] + 128
 
-def _hashes(pitches: Ints) -> NDArray[np.uint64]:
-    """One for each distinctive run."""
-    if len(pitches) < RUN_NOTES:
-        return np.zeros(0, dtype=np.uint64)
-    runs = sliding_window_view(np.diff(pitches), RUN_NOTES - 1)
-    kinds = 1 + np.count_nonzero(np.diff(np.sort(runs)), axis=1)
-    distinctive = (np.count_nonzero(runs, axis=1) >= _FEWEST_MOVES) & (kinds >= _FEWEST_INTERVALS)
-    mixed = ((runs[distinctive] + 128).astype(np.uint64) * _POWERS).sum(axis=1)
-    return (mixed ^ mixed >> np.uint64(29)) * _POWERS[0]
+    @classmethod
+    def windows(cls, values: Ints) -> Ints:
+        if len(values) < cls.size:
+            return np.zeros((0, cls.size), dtype=np.int64)
+        return sliding_window_view(values, cls.size)
+
+    @classmethod
+    def _hashes(cls, values: Ints) -> NDArray[np.uint64]:
+        mixed = (cls.runs(values).astype(np.uint64) * _POWERS[: cls.size]).sum(axis=1)
+        return (mixed ^ mixed >> np.uint64(29)) * _POWERS[0]
 
 
 def _places(hashes: NDArray[np.uint64], size: int) -> Ints:
