@@ -2,9 +2,10 @@
 
 from songstudio.formats.atomic import write_atomically
 from songstudio.formats.contract import ExportOptions, Opened, Profile
-from songstudio.formats.files import check_writable, read, read_bytes, write
+from songstudio.formats.files import check_writable, read, read_bytes, read_stream, write
 from songstudio.formats.project import dumps_song, loads_song
 from songstudio.formats.table import FORMATS, Format
+from songstudio.listening.pulse import Pulse
 
 __all__ = [
     "FORMATS",
@@ -12,11 +13,13 @@ __all__ = [
     "Format",
     "Opened",
     "Profile",
+    "Pulse",
     "check_writable",
     "dumps_song",
     "loads_song",
     "read",
     "read_bytes",
+    "read_stream",
     "write",
     "write_atomically",
 ]

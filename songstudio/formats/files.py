@@ -2,32 +2,53 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 from songstudio.formats.atomic import check_destination, write_atomically
 from songstudio.formats.contract import ExportOptions, Opened, Writer
-from songstudio.formats.limits import MAX_FILE_BYTES, require_size
-from songstudio.formats.sniffing import identify
-from songstudio.formats.table import FORMATS, by_extension
+from songstudio.formats.limits import MAX_FILE_BYTES, MAX_RECORDING_BYTES, require_size
+from songstudio.formats.sniffing import identify, is_recording
+from songstudio.formats.table import FORMATS, RECORDINGS, by_extension, read_recording
+from songstudio.listening.pulse import UNKNOWN_PULSE, Pulse
 from songstudio.song import Song, SongError
 
 
-def read(path: str | Path, track: str | None = None) -> Opened:
-    """`track` is one of `Opened.tracks`, by name or number; without it the voice is picked."""
+def read(path: str | Path, track: str | None = None, pulse: Pulse = UNKNOWN_PULSE) -> Opened:
+    """`track` is one of `Opened.tracks`, by name or number; without it the voice is picked.
+
+    `pulse` is for a recording, whose tempo and meter are otherwise estimated.
+    """
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return read_stream(file, str(path), track, pulse)
     except OSError as error:
         raise SongError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
-    return read_bytes(data, str(path), track)
 
 
-def read_bytes(data: bytes, name: str, track: str | None = None) -> Opened:
+def read_stream(
+    file: BinaryIO, name: str, track: str | None = None, pulse: Pulse = UNKNOWN_PULSE
+) -> Opened:
+    """Reads no more than it takes to know that a file is too large."""
+    data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES and is_recording(data):
+        data += file.read(MAX_RECORDING_BYTES - MAX_FILE_BYTES)
+    return read_bytes(data, name, track, pulse)
+
+
+def read_bytes(
+    data: bytes, name: str, track: str | None = None, pulse: Pulse = UNKNOWN_PULSE
+) -> Opened:
     """`name` stands in messages; its extension, if it has one, is a hint at the format."""
     try:
         row, notices = identify(data, name)
-        require_size(len(data), MAX_FILE_BYTES)
+        require_size(len(data), MAX_RECORDING_BYTES if row in RECORDINGS else MAX_FILE_BYTES)
         assert row.reader
-        opened = row.reader(data, track)
+        if pulse == UNKNOWN_PULSE:
+            opened = row.reader(data, track)
+        elif row in RECORDINGS:
+            opened = read_recording(data, track, pulse)
+        else:
+            raise SongError("Only a recording can be given a tempo or a meter. Leave them out.")
         return replace(opened, notices=notices + opened.notices)
     except SongError as error:
         raise SongError(f"Cannot open {name}: {error}") from error

@@ -3,6 +3,7 @@
 from songstudio.song import MAX_TICK, TICKS_PER_QUARTER, SongError
 
 MAX_FILE_BYTES = 32_000_000  # also what an archive may unpack to
+MAX_RECORDING_BYTES = 500_000_000  # ten minutes of 96 kHz stereo in 32 bits
 MAX_MIDI_BYTES = 4_000_000
 MAX_TEXT_BYTES = 1_000_000
 MAX_TRACKS = 500

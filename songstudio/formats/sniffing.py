@@ -13,9 +13,18 @@ _SONG_SIGNS = (
     (rb"\s*<[?!s].*<score-(?:part|time)wise|\s*<score-(?:part|time)wise", table.MUSICXML),
     (rb'\s*\{\s*".*"format"\s*:\s*"songstudio"|\s*\{\s*"format"\s*:\s*"songstudio"', table.PROJECT),
 )
-_AUDIO = "audio, and SongStudio cannot take a tune from sound. Export MIDI or MusicXML instead"
+_RECORDING_SIGNS = (
+    (rb"R(?:IFF|F64)....WAVE", table.WAV),
+    (rb"FORM....AIF[FC]", table.AIFF),
+    (rb"fLaC[\x00\x80]", table.FLAC),
+    (rb"ID3[\x02-\x04]|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]", table.MP3),
+    (rb"OggS.{24}\x01vorbis", table.OGG),
+)
+_CONVERT = "which SongStudio cannot decode. Export it as WAV or MP3"
 _OTHER_SIGNS = (
-    (rb"RIFF....WAVE|FORM....AIF|ID3[\x02-\x04]|OggS|fLaC|\xff\xfb|....ftyp[M3a-z]", _AUDIO),
+    (rb"\0...ftyp", f"an M4A or MP4 recording, {_CONVERT}"),
+    (rb"OggS\0|\x1a\x45\xdf\xa3", f"an Opus or WebM recording, {_CONVERT}"),
+    (rb"\xff[\xf1\xf9]|#!AMR|caff\0|0&\xb2u", f"an AAC, AMR, CAF or WMA recording, {_CONVERT}"),
     (rb"%PDF-", "a PDF. Open the MusicXML or MIDI that it was made from, or paste its words"),
     (rb"\{\\rtf|\xd0\xcf\x11\xe0", "a word processor's document. Save it as plain text"),
     (rb"(?i)\s*<(?:!doctype html|html)", "a web page. Copy the words from it and paste them"),
@@ -28,6 +37,10 @@ _CHORDPRO_SIGN = re.compile(
 _TEXTS = (table.TEXT, table.CHORDPRO, table.LRC)
 
 
+def is_recording(data: bytes) -> bool:
+    return any(re.match(sign, data, re.DOTALL) for sign, _ in _RECORDING_SIGNS)
+
+
 def identify(data: bytes, name: str) -> tuple[Format, tuple[str, ...]]:
     """The format to read with, and a notice if the name says otherwise."""
     # Without its byte-order mark and zeros, the ASCII in UTF-16 reads as it does in UTF-8.
@@ -37,7 +50,7 @@ def identify(data: bytes, name: str) -> tuple[Format, tuple[str, ...]]:
         raise SongError("It is empty. Choose a file with lyrics or a tune in it.")
     named = table.by_extension(name)
     suffix = PurePath(name).suffix
-    for sign, found in _SONG_SIGNS:
+    for sign, found in _SONG_SIGNS + _RECORDING_SIGNS:
         if re.match(sign, head, re.DOTALL) or re.match(sign, narrow, re.DOTALL):
             alike = named in (None, found) or (named, found) == (table.KARAOKE, table.MIDI)
             return found, () if alike else (f"It is named {suffix}, but opened as {found.name}.",)

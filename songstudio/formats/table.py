@@ -26,6 +26,7 @@ def _lazy(module: str, function: str) -> Callable[..., Any]:
 
 _read_midi = _lazy("midi.reader", "read")
 _read_score = _lazy("musicxml.reader", "read")
+read_recording = _lazy("recording", "read")  # also takes a `Pulse`
 
 PROJECT = Format("SongStudio song", (".song",), _lazy("project", "read"), _lazy("project", "write"))
 MIDI = Format("MIDI", (".mid", ".midi"), _read_midi, _lazy("midi.writer", "write"))
@@ -33,7 +34,11 @@ KARAOKE = Format("Karaoke MIDI", (".kar",), _read_midi, _lazy("midi.writer", "wr
 MUSICXML = Format("MusicXML", (".musicxml", ".xml"), _read_score, _lazy("musicxml.writer", "write"))
 MXL = Format("Compressed MusicXML", (".mxl",), _read_score, _lazy("musicxml.writer", "write_mxl"))
 PDF = Format("PDF lead sheet", (".pdf",), None, _lazy("pdf", "write"))
-WAV = Format("WAV audio", (".wav",), None, _lazy("wav", "write"))
+WAV = Format("WAV audio", (".wav",), read_recording, _lazy("wav", "write"))
+AIFF = Format("AIFF audio", (".aiff", ".aif"), read_recording, None)
+FLAC = Format("FLAC audio", (".flac",), read_recording, None)
+MP3 = Format("MP3 audio", (".mp3",), read_recording, None)
+OGG = Format("Ogg Vorbis audio", (".ogg", ".oga"), read_recording, None)
 TEXT = Format("Plain text", (".txt",), _lazy("plain", "read"), _lazy("plain", "write"))
 CHORDPRO = Format(
     "ChordPro",
@@ -43,7 +48,8 @@ CHORDPRO = Format(
 )
 LRC = Format("LRC timed lyrics", (".lrc",), _lazy("lrc", "read"), _lazy("lrc", "write"))
 
-FORMATS = (PROJECT, MIDI, KARAOKE, MUSICXML, MXL, PDF, WAV, TEXT, CHORDPRO, LRC)
+RECORDINGS = (WAV, AIFF, FLAC, MP3, OGG)
+FORMATS = (PROJECT, MIDI, KARAOKE, MUSICXML, MXL, PDF, *RECORDINGS, TEXT, CHORDPRO, LRC)
 
 
 def by_extension(name: str) -> Format | None:

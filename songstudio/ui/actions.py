@@ -47,6 +47,9 @@ def commands(w: "MainWindow") -> dict[str, list[Command | str | None]]:
         if session.selection.ticks:
             w.roll.roll.edit_syllable(min(session.selection.ticks))
 
+    def play_or_stop() -> None:
+        w.recorder.stop() if w.recorder.recording else transport.toggle()
+
     def rewind() -> None:
         transport.place_cursor(0)
         view.scroll_to(0, view.top_px)
@@ -166,7 +169,7 @@ def commands(w: "MainWindow") -> dict[str, list[Command | str | None]]:
             Command("Clear &Melody", lambda: session.edit("Clear Melody", arrange.clear_melody)),
         ],
         "&Play": [
-            Command("&Play", transport.toggle, "Space F5", "Play from the cursor, or stop", "play"),
+            Command("&Play", play_or_stop, "Space F5", "Play from the cursor, or stop", "play"),
             Command("Go to &Start", rewind, "Home", "Go to the start", "rewind"),
             Command(
                 "&Loop",
@@ -185,6 +188,17 @@ def commands(w: "MainWindow") -> dict[str, list[Command | str | None]]:
                 True,
             ),
             Command("&Follow the Playhead", lambda on: setattr(w.roll, "follows", on), toggle=True),
+            None,
+            Command(
+                "&Record",
+                lambda _: w.recorder.toggle(),
+                "F9",
+                "Sing, hum or play a tune in at the cursor",
+                "record",
+                True,
+            ),
+            "Record Fr&om",
+            Command("&Add a Recording…", w.placing.add_from_file),
         ],
         "&View": [
             Command(

@@ -14,6 +14,7 @@ _LENS = "M3 8.5a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0M12.5 12.5L17 17M6.2 8.5h4.
 _PATHS = {
     "play": ("", "M6 4l10 6-10 6z"),
     "stop": ("", "M5.5 5.5h9v9h-9z"),
+    "record": ("", "M5.5 10a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0z"),
     "rewind": ("M5 5v10", "M15 5l-7 5 7 5z"),
     "loop": ("M3.5 10V9a3 3 0 0 1 3-3H16l-3-3M16.5 10v1a3 3 0 0 1-3 3H4l3 3", ""),
     "metronome": ("M8 3h4l3.5 14h-11zM10 13l6-8M5.5 13.5h9", ""),
@@ -43,7 +44,7 @@ def icon(name: str, when_on: str | None = None) -> QIcon:
     """`when_on` is drawn instead while the button is checked."""
     result, c = QIcon(), colours()
     for state, each, colour in (
-        (QIcon.State.Off, name, c.text),
+        (QIcon.State.Off, name, c.playhead if name == "record" else c.text),
         (QIcon.State.On, when_on or name, c.accent),
     ):
         pixmap = QPixmap(72, 72)

@@ -44,6 +44,8 @@ class Menus(QObject):
                     menu.addSeparator()
         self.recent = submenus["Open &Recent"]
         self.recent.aboutToShow.connect(self._list_recent)
+        inputs = submenus["Record Fr&om"]
+        inputs.aboutToShow.connect(partial(window.recording_bar.list_inputs, inputs))
         self._list_themes(submenus["&Theme"])
         for name in ("Select Tool", "Follow the Playhead"):
             self.actions[name].setChecked(True)
@@ -51,6 +53,7 @@ class Menus(QObject):
         window.lyrics.editor.menu_wanted.connect(partial(self._pop_up, _LYRIC_MENU))
         window.session.changed.connect(self._show_state)
         window.transport.state_changed.connect(self._show_state)
+        window.recorder.state_changed.connect(self._show_state)
         window.composer.takes.changed.connect(self._show_state)
         self._draw_icons()
 
@@ -94,9 +97,11 @@ class Menus(QObject):
         for name, step in (("Undo", document.undo_label), ("Redo", document.redo_label)):
             self.actions[name].setEnabled(step is not None)
             self.actions[name].setText(f"&{name} {step or ''}".strip())
-        play, text = self.actions["Play"], "Sto&p" if transport.playing else "&Play"
-        play.setText(text)
-        play.setIcon(self._play_icons[transport.playing])
+        recording = self._window.recorder.recording
+        running = transport.playing or recording
+        self.actions["Play"].setText("Sto&p" if running else "&Play")
+        self.actions["Play"].setIcon(self._play_icons[running])
+        self.actions["Record"].setChecked(recording)
         self.actions["Loop"].setChecked(transport.loop is not None)
         self.actions["Metronome"].setChecked(transport.mix.metronome)
         takes = self._window.composer.takes

@@ -36,6 +36,9 @@ from songstudio.ui.panels.sound_panel import SoundPanel
 from songstudio.ui.panels.takes_panel import TakesPanel
 from songstudio.ui.playlists.page import PlaylistsPage
 from songstudio.ui.preferences import Preferences
+from songstudio.ui.recording.bar import RecordingBar
+from songstudio.ui.recording.placing import Placing
+from songstudio.ui.recording.recorder import Recorder
 from songstudio.ui.recovery import Recovery
 from songstudio.ui.roll.panel import RollPanel
 from songstudio.ui.session import Session
@@ -59,6 +62,9 @@ class MainWindow(QMainWindow):
         self.composer = Composer(session, self.engine, transport, self._melody_options)
         self.files = Files(self, session, transport, self.preferences)
         self.recovery = Recovery(session, folder / "recovery")
+        self.recorder = Recorder(session, transport, self.preferences)
+        self.recording_bar = RecordingBar(self.recorder)
+        self.placing = Placing(self)
         self.song_bar = SongBar(session, transport, self.preferences)
         self.notice = NoticeBar(session)
         self.lyrics = LyricPanel(session, transport)
@@ -71,6 +77,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self)
         self._add_tools()
         self._lay_out()
+        self.pages.tabs.currentChanged.connect(lambda: self.recorder.stop())
         self.engine.failed.connect(session.tell)
         session.changed.connect(self._show_title)
         session.opened.connect(self.lyrics.editor.setFocus)
@@ -116,7 +123,9 @@ class MainWindow(QMainWindow):
         draggable = self.roll.roll, self.roll.chords, self.roll.ruler, self.alignment.links
         if any(view.cancel_gesture() for view in draggable):
             return
-        if self.composer.job or self.session.proposal or self.transport.playing:
+        if self.recorder.busy:
+            self.recorder.cancel()
+        elif self.composer.job or self.session.proposal or self.transport.playing:
             self.composer.cancel()
             self.session.propose(None)
             self.transport.stop()
@@ -169,6 +178,7 @@ class MainWindow(QMainWindow):
         self.preferences.flush()
         self.alignment.heatmap.hide()
         for part in (
+            self.recorder,
             self.transport,
             self.engine,
             self.playlists.titling,
@@ -200,7 +210,8 @@ class MainWindow(QMainWindow):
     def _add_tools(self) -> None:
         actions, buttons = self.menus.actions, self.menus.buttons
         write = action_button(actions["Write"], "Write", "primary")
-        self.song_bar.set_tools(buttons("Play", "Go to Start", "Loop", "Metronome"), write)
+        transport = buttons("Play", "Record", "Go to Start", "Loop", "Metronome")
+        self.song_bar.set_tools(transport, write)
         self.roll.set_tools(
             buttons("Select Tool", "Draw Tool", "Split", "Merge", "Quantise"),
             buttons("Zoom Out", "Zoom In", "Zoom to Fit"),
@@ -232,6 +243,7 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.notice)
+        layout.addWidget(self.recording_bar)
         layout.addWidget(self._columns, 1)
         self.addToolBar(self.song_bar)
         self.pages = Pages(self, centre)

@@ -1,0 +1,52 @@
+"""The tune in a recording of one voice: WAV, AIFF, FLAC, MP3 or Ogg Vorbis."""
+
+import re
+from contextlib import suppress
+
+import miniaudio
+import numpy as np
+
+from songstudio.formats.contract import Opened
+from songstudio.formats.notices import counted
+from songstudio.listening.pulse import UNKNOWN_PULSE, Pulse
+from songstudio.listening.rhythm import find_bars
+from songstudio.listening.singing import hear
+from songstudio.listening.tones import LONGEST_S, RATE, Samples
+from songstudio.song import Line, Section, Song, SongError, Tempo
+from songstudio.song.key_finding import find_key
+
+
+def read(data: bytes, track: str | None = None, pulse: Pulse = UNKNOWN_PULSE) -> Opened:
+    samples = _decode(data)
+    notes, tempo_bpm, meter = find_bars(hear(samples), pulse)
+    key = find_key(notes)
+    song = Song(
+        (Section(lines=(Line(notes=tuple(notes)),)),),
+        key=key,
+        meters=(meter,),
+        tempos=(Tempo(tempo_bpm),),
+    )
+    heard = f"Heard {counted(len(notes), 'note')} in {key}, in {meter} at a tempo of {tempo_bpm:g}."
+    cut = f"The file is cut off, so the tune stops after {len(samples) / RATE:.0f} seconds."
+    return Opened(song, (heard, cut) if _cut_off(data) else (heard,))
+
+
+def _decode(data: bytes) -> Samples:
+    """In pieces, so that a recording which is too long is refused without holding all of it."""
+    pieces: list[Samples] = []
+    with suppress(miniaudio.DecodeError):  # what came before the damage is kept
+        for piece in miniaudio.stream_memory(data, miniaudio.SampleFormat.FLOAT32, 1, RATE, RATE):
+            pieces.append(np.frombuffer(piece, np.float32))
+            if len(pieces) > LONGEST_S:
+                raise SongError(
+                    f"It runs past the limit of {LONGEST_S // 60} minutes. Cut it down to one song."
+                )
+    if not pieces:
+        raise SongError("Its audio is missing or damaged. Save it again as WAV.")
+    return np.nan_to_num(np.concatenate(pieces), posinf=0, neginf=0)
+
+
+def _cut_off(data: bytes) -> bool:
+    """Whether a WAV is shorter than it says. One that was streamed claims gigabytes, or nothing."""
+    claimed = re.match(rb"RIFF(....)WAVE", data, re.DOTALL)
+    return bool(claimed and len(data) < int.from_bytes(claimed[1], "little") < 0x7FFF_0000)

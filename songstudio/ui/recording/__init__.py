@@ -1,0 +1,1 @@
+"""Recording a tune in the window, and putting it into the song."""

@@ -1,0 +1,62 @@
+"""The strip that shows while recording: the count, the input and its level, stop and cancel."""
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QProgressBar
+
+from songstudio.ui.recording.recorder import Recorder
+from songstudio.ui.widgets import Choice, button, configured, describe, label
+
+_FALL = 3  # of the meter's 100, at each poll
+
+
+class RecordingBar(QFrame):
+    def __init__(self, recorder: Recorder) -> None:
+        super().__init__()
+        configured(self, objectName="notice", accessibleName="Recording", visible=False)
+        self._recorder = recorder
+        self.state = label(style="heading")
+        self.input = configured(
+            Choice("Input", "Choosing another input starts the take again", ()), maximumWidth=300
+        )
+        self.input.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.level = configured(QProgressBar(), textVisible=False, fixedWidth=160)
+        describe(self.level, "Input level")
+        self._stop = button("Stop", "Stop, and keep the take (Space)", recorder.stop, "primary")
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(14, 5, 8, 5)
+        layout.addWidget(self.state, 1)
+        for widget in (self.input, self.level, self._stop):
+            layout.addWidget(widget)
+        layout.addWidget(button("Cancel", "Throw the take away (Esc)", recorder.cancel))
+        self.input.textActivated.connect(self._choose)
+        recorder.state_changed.connect(self._show_state)
+        recorder.polled.connect(self._show_progress)
+
+    def list_inputs(self, menu: QMenu) -> None:
+        recorder = self._recorder
+        recorder.look_for_inputs()
+        menu.clear()
+        for each in recorder.inputs:
+            action = menu.addAction(each.name.replace("&", "&&"))
+            configured(action, checkable=True, checked=each is recorder.input)
+            action.triggered.connect(lambda _=False, name=each.name: self._choose(name))
+        for problem in recorder.problems:
+            menu.addAction(problem).setEnabled(False)
+
+    def _choose(self, name: str) -> None:
+        if not (chosen := self._recorder.input) or name != chosen.name:
+            self._recorder.choose(name)
+
+    def _show_state(self) -> None:
+        recorder = self._recorder
+        self.input.offer(each.name for each in recorder.inputs)
+        self.input.setCurrentText(recorder.input.name if recorder.input else "")
+        for widget in (self.input, self.level, self._stop):
+            widget.setVisible(recorder.recording)
+        self.state.setText("Count-in" if recorder.recording else "Finding the notes…")
+        self.level.setValue(0)
+        self.setVisible(recorder.busy)
+
+    def _show_progress(self, level: float, beat: int) -> None:
+        self.level.setValue(max(round(100 * level), self.level.value() - _FALL, 0))
+        counted = "   ".join(map(str, range(1, beat + 1)))
+        self.state.setText(f"Count-in   {counted}" if beat else "Recording. Space stops.")
