@@ -4,9 +4,14 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+from torch import Tensor
+
 from songstudio.model.layers import Sizes
+from songstudio.model.network import SongMASS
 from songstudio.song import SongError
+from training.batches import Batch
 from training.data.corpora import BROKEN_TEXT
+from training.losses import terms
 from training.tasks import TASKS
 
 
@@ -68,3 +73,10 @@ class Recipe:
                 return phase, warmth * (first + (last - first) * step / phase.steps)
             step -= phase.steps
         raise IndexError(step)
+
+    def network(self) -> SongMASS:
+        """An untrained network. This and `terms` are what an experiment overrides."""
+        return SongMASS(self.sizes)
+
+    def terms(self, network: SongMASS, batch: Batch) -> dict[str, Tensor]:
+        return terms(network, batch)
