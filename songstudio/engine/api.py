@@ -1,40 +1,27 @@
 """The engine that the window, the command line and Python programs all call."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from songstudio.engine import alignment, attention, fitting
+from songstudio.engine.calls import Lines, checked, decoding
 from songstudio.engine.chart import Chart
 from songstudio.engine.composer import Composer
 from songstudio.engine.groundwork import Groundwork
 from songstudio.engine.kit import Kit
 from songstudio.engine.options import Direction, Draft, Keep, LineAttention, MelodyOptions
 from songstudio.engine.setting import settle
+from songstudio.engine.words.wordsmith import Wordsmith
 from songstudio.model.codec import Voice
 from songstudio.model.device import pick_device
 from songstudio.model.location import BUNDLED
 from songstudio.model.phrase import Phrase
 from songstudio.song import Song, SongError
 
-Lines = Collection[int] | None
 _DEFAULTS = MelodyOptions()
-
-
-@contextmanager
-def _decoding() -> Iterator[None]:
-    """One thread: the steps are too small to share, and threads that wait on a busy core stall."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.inference_mode():
-            yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 class Engine:
@@ -43,6 +30,7 @@ class Engine:
     def __init__(self, model: Path | None = None, device: str | None = None) -> None:
         self.device = pick_device(device)
         self.kit = Kit.load(Path(model or BUNDLED), self.device)
+        self.words = Wordsmith(self.kit.model, Path(model or BUNDLED), self.device)
 
     def write(self, song: Song, options: MelodyOptions = _DEFAULTS, lines: Lines = None) -> Song:
         """Write `lines`, or every line with words. Locked lines are never written."""
@@ -53,7 +41,7 @@ class Engine:
     ) -> Iterator[Song]:
         """Versions of the song that differ in those lines, from each other and from the song."""
         for _, composer in zip(range(count), self._composers(song, options, lines), strict=False):
-            with _decoding():
+            with decoding():
                 for _ in composer:
                     pass
             yield composer.result()
@@ -65,7 +53,7 @@ class Engine:
         composer = next(self._composers(song, options, lines))
         writing, total = iter(composer), len(composer.slots)
         for done in range(1, total + 1):
-            with _decoding():
+            with decoding():
                 next(writing)
             # A draft costs time in proportion to the song, so a long song gets no more of them.
             if done in (1, total) or done % max(2, total // 25) == 0:
@@ -79,18 +67,18 @@ class Engine:
         chart = Chart(song.chords, voice, self.kit.harmonizer)
         return replace(song, chords=chart.finished(chart.harmonize_song(song)), key=voice.key)
 
-    @_decoding()
+    @decoding()
     def attention(
         self, song: Song, direction: Direction, lines: Lines = None
     ) -> list[LineAttention]:
         """The network's cross-attention, for the lines that have both words and notes."""
-        readings = attention.read(self.kit.model, song, Direction(direction), _checked(song, lines))
+        readings = attention.read(self.kit.model, song, Direction(direction), checked(song, lines))
         return [LineAttention(number, reading.weights) for number, reading in readings.items()]
 
-    @_decoding()
+    @decoding()
     def align(self, song: Song, lines: Lines = None) -> Song:
         """Link syllables to notes afresh within each line, keeping pinned links."""
-        return alignment.align(self.kit.model, song, _checked(song, lines))
+        return alignment.align(self.kit.model, song, checked(song, lines))
 
     def fit(self, tune: Song, lyrics: Song, split_notes: bool = False) -> Song:
         """Sing `lyrics` to `tune`. Raises `TooFewNotes` where notes would have to be split."""
@@ -98,7 +86,7 @@ class Engine:
 
     def _composers(self, song: Song, options: MelodyOptions, lines: Lines) -> Iterator[Composer]:
         """A composer for each take; finish one before asking for the next."""
-        chosen = _checked(song, lines)
+        chosen = checked(song, lines)
         targets = [n for n in chosen if song.lines[n].words and not song.lines[n].locked]
         if not targets:
             locked = any(song.lines[number].words for number in chosen)
@@ -126,10 +114,3 @@ class Engine:
                     heard[number].append(composer.phrases[number])
             if ground.afresh:  # then each take may have a form of its own
                 ground = Groundwork.lay(song, voice, targets, options.keep, rng)
-
-
-def _checked(song: Song, lines: Lines) -> list[int]:
-    numbers = range(len(song.lines))
-    if missing := set(lines or ()) - set(numbers):
-        raise SongError(f"The song has no line {min(missing)}: its {len(numbers)} count from 0.")
-    return sorted(set(numbers if lines is None else lines))

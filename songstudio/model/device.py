@@ -18,3 +18,10 @@ def pick_device(name: str | None = None) -> torch.device:
     if name not in devices:
         raise SongError(f"There is no {name!r} device here. Choose from: {', '.join(devices)}.")
     return torch.device(name)
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """In hardware. Emulated, it is far slower than float32."""
+    if device.type == "cpu":
+        return bool(torch.cpu._is_avx512_bf16_supported())
+    return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)

@@ -66,6 +66,11 @@ class Cache:
         self.store[layer, :, :, :, self.length : stop] = keys_values
         return self.store[layer, :, :batch, :, :stop]
 
+    def reserve(self, count: int) -> None:
+        """Make room for more positions, for a caller that brings its own bias."""
+        if self.length + count > self.store.shape[-2]:
+            self.store = F.pad(self.store, (0, 0, 0, self.length + count))
+
     def adopt(self, candidate: int, start: int) -> None:
         """From position `start` on, give every candidate this one's past."""
         recent = self.store[..., start : self.length, :]
@@ -178,13 +183,18 @@ class Decoder(nn.Module):
         return Source([_split_heads(x, 2, self.sizes.heads) for x in projected], mask)
 
     def forward(
-        self, x: Tensor, source: Source, songs: Tensor | None = None, cache: Cache | None = None
+        self,
+        x: Tensor,
+        source: Source,
+        songs: Tensor | None = None,
+        cache: Cache | None = None,
+        bias: Tensor | None = None,
     ) -> tuple[Tensor, list[Tensor]]:
-        """The states [B, T, D], and each layer's cross-attention."""
+        """The states [B, T, D], and each layer's cross-attention. `bias` is causal by default."""
         length = x.shape[1]
-        if cache:
+        if bias is None and cache:
             bias = cache.bias[:, :, cache.length : cache.length + length, : cache.length + length]
-        else:
+        elif bias is None:
             bias = causal_bias(self.sizes.heads, length, x.device)[None]
         if songs is not None:
             bias = bias + same_group(songs, songs)

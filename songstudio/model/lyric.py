@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from songstudio.model.fields import UNKNOWN, Fields, Ints, Rows
-from songstudio.song import Line, Stress, Word
+from songstudio.song import Line, Stress, Syllable, Word
 from songstudio.text import is_weak, plain
+from songstudio.text.sounds import Sound
 
 MAX_WORDS = 6000
 RARE_WORD = 0
@@ -86,14 +87,21 @@ class Lyric:
 def _sounds(word: Word) -> list[tuple[int, int, int, int]]:
     pause = _pause(word.text)
     vowels = [_vowel(syllable.phonemes) for syllable in word.syllables]
+    pattern = accents(word.syllables, is_weak(word))
     if len(vowels) == 1:
-        accent = Accent.WEAK_WORD if is_weak(word) else Accent.STRONG_WORD
-        return [(accent, Place.WHOLE_WORD, vowels[0], pause)]
+        return [(pattern[0], Place.WHOLE_WORD, vowels[0], pause)]
     places = [Place.BEGIN, *[Place.MIDDLE] * (len(vowels) - 2), Place.END]
     return [
-        (_ACCENTS[syllable.stress], place, vowel, pause if place is Place.END else 0)
-        for syllable, place, vowel in zip(word.syllables, places, vowels, strict=True)
+        (accent, place, vowel, pause if place is Place.END else 0)
+        for accent, place, vowel in zip(pattern, places, vowels, strict=True)
     ]
+
+
+def accents(sounds: Sequence[Syllable | Sound], weak: bool) -> tuple[Accent, ...]:
+    """Of one word's syllables. `weak` says whether it is a function word."""
+    if len(sounds) == 1:
+        return (Accent.WEAK_WORD if weak else Accent.STRONG_WORD,)
+    return tuple(_ACCENTS[sound.stress] for sound in sounds)
 
 
 _ACCENTS = {

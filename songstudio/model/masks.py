@@ -10,9 +10,18 @@ def distance_bias(heads: int, queries: int, keys: int, device: torch.device) -> 
     The queries are the last of the keys. With no absolute positions anywhere, a cache can drop
     its oldest entries and carry on, which is how songs outgrow the training context.
     """
-    slopes = 2 ** -torch.linspace(1, 7, heads, device=device)
     places = torch.arange(keys, device=device)
-    return -slopes[:, None, None] * (places[keys - queries :, None] - places).abs()
+    return _by_distance(heads, (places[keys - queries :, None] - places).abs())
+
+
+def tree_bias(heads: int, places: Tensor) -> Tensor:
+    """As `distance_bias`, from [query, key] places along each query's own branch, or -1 off it."""
+    distance = places.amax(-1, keepdim=True) - places
+    return _by_distance(heads, distance).masked_fill(places < 0, -torch.inf)
+
+
+def _by_distance(heads: int, distance: Tensor) -> Tensor:
+    return -(2 ** -torch.linspace(1, 7, heads, device=distance.device))[:, None, None] * distance
 
 
 def causal_bias(heads: int, length: int, device: torch.device) -> Tensor:

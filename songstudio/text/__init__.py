@@ -3,6 +3,7 @@
 Every function here may be called from any thread.
 """
 
+from songstudio.text.common import Rhyming, find_rhymes
 from songstudio.text.headings import SectionKind, heading, section_kind
 from songstudio.text.lexicon import is_known
 from songstudio.text.lines import parse_line
@@ -13,7 +14,9 @@ from songstudio.text.words import is_weak, plain, word_from_syllables
 
 __all__ = [
     "Rhyme",
+    "Rhyming",
     "SectionKind",
+    "find_rhymes",
     "heading",
     "is_known",
     "is_weak",

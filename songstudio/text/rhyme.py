@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from string import ascii_uppercase
 
-from songstudio.song import Line, Word
-from songstudio.text.sounds import VOWELS
+from songstudio.song import Line, Syllable, Word
+from songstudio.text.sounds import VOWELS, Sound
 from songstudio.text.words import plain
 
 
@@ -28,6 +28,7 @@ _FAMILIES = {
     for phoneme in phonemes.split()
 }
 _Key = tuple[str, ...]
+RhymeKey = tuple[Rhyme, _Key]
 
 
 def rhymes(a: Word, b: Word) -> Rhyme:
@@ -37,7 +38,7 @@ def rhymes(a: Word, b: Word) -> Rhyme:
 
 def rhyme_letters(lines: Sequence[Line]) -> list[str]:
     """A letter for each line, shared by lines whose last words rhyme. After Z comes AA."""
-    groups: dict[tuple[Rhyme, _Key], int] = {}
+    groups: dict[RhymeKey, int] = {}
     letters = []
     group_count = 0
     for line in lines:
@@ -53,22 +54,26 @@ def rhyme_letters(lines: Sequence[Line]) -> list[str]:
     return letters
 
 
-def _keys(word: Word) -> dict[tuple[Rhyme, _Key], None]:
+def sound_keys(sounds: Sequence[Syllable | Sound]) -> list[RhymeKey]:
     """Two words rhyme in each way that they have a key in common. The closest way comes first."""
-    keys: list[tuple[Rhyme, _Key]] = [(Rhyme.SAME, (plain(word.text) or word.text,))]
-    last = len(word.syllables) - 1
-    stressed = max((i for i, s in enumerate(word.syllables) if s.stress), default=last)
-    if tail := _tail(word, stressed):
-        keys.append((Rhyme.EXACT, tail))
-        if last - stressed >= 2:  # A tune leans on the end of "memory", so it rhymes with "free".
-            keys.append((Rhyme.NEAR, _near(_tail(word, last))))
-        keys.append((Rhyme.NEAR, _near(tail)))
-    return dict.fromkeys(keys)
+    last = len(sounds) - 1
+    stressed = max((i for i, sound in enumerate(sounds) if sound.stress), default=last)
+    if not (tail := _tail(sounds[stressed:])):
+        return []
+    keys = [(Rhyme.EXACT, tail)]
+    if last - stressed >= 2:  # A tune leans on the end of "memory", so it rhymes with "free".
+        keys.append((Rhyme.NEAR, _near(_tail(sounds[last:]))))
+    return [*keys, (Rhyme.NEAR, _near(tail))]
 
 
-def _tail(word: Word, syllable_index: int) -> _Key:
-    """The phonemes from that syllable's vowel to the end."""
-    phonemes = [p for syllable in word.syllables[syllable_index:] for p in syllable.phonemes]
+def _keys(word: Word) -> dict[RhymeKey, None]:
+    same = (Rhyme.SAME, (plain(word.text) or word.text,))
+    return dict.fromkeys([same, *sound_keys(word.syllables)])
+
+
+def _tail(sounds: Sequence[Syllable | Sound]) -> _Key:
+    """The phonemes from the first vowel to the end."""
+    phonemes = [phoneme for sound in sounds for phoneme in sound.phonemes]
     start = next((i for i, p in enumerate(phonemes) if p in VOWELS), len(phonemes))
     tail: list[str] = []
     for phoneme, after in zip(phonemes[start:], [*phonemes[start + 1 :], ""], strict=False):

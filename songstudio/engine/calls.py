@@ -1,0 +1,29 @@
+"""What every call of the engine shares."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+import torch
+
+from songstudio.song import Song, SongError
+
+Lines = Collection[int] | None
+
+
+@contextmanager
+def decoding(threaded: bool = False) -> Iterator[None]:
+    """SongMASS gets one thread: its steps are too small to share, and waiting threads stall."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(threads if threaded else 1)
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def checked(song: Song, lines: Lines) -> list[int]:
+    numbers = range(len(song.lines))
+    if missing := set(lines or ()) - set(numbers):
+        raise SongError(f"The song has no line {min(missing)}: its {len(numbers)} count from 0.")
+    return sorted(set(numbers if lines is None else lines))

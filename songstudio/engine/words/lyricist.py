@@ -1,0 +1,222 @@
+"""Writes the words of a song's chosen lines, in order, each knowing those around it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from songstudio.engine.words import form
+from songstudio.engine.words.bundled import Bundled
+from songstudio.engine.words.frame import Frame, follows_rest, framed, unlinked
+from songstudio.engine.words.gaps import kept_words
+from songstudio.engine.words.including import Includer
+from songstudio.engine.words.options import LyricOptions
+from songstudio.engine.words.originality import RUN_WORDS, WordRuns, numbered
+from songstudio.engine.words.pairs import Floats
+from songstudio.engine.words.schemes import rhyme_partners
+from songstudio.engine.words.search import Panel, search
+from songstudio.engine.words.source import Scene
+from songstudio.engine.words.taste import Taste
+from songstudio.engine.words.wordbook import Wordbook
+from songstudio.model.codec import Voice
+from songstudio.model.phrase import Phrase
+from songstudio.song import Line, Song, SongError, Word
+from songstudio.text import parse_line
+
+MAX_LINE_NOTES = 64
+_NEARBY = 24  # lines each way whose words are not used again lightly
+_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Desk:
+    """The models and tables that write."""
+
+    panel: Panel
+    songmass: Bundled
+    book: Wordbook
+    known_runs: WordRuns
+
+    @property
+    def threaded(self) -> bool:
+        """Whether the steps are large enough to share between cores."""
+        return self.panel.lead is not self.songmass
+
+
+class Lyricist:
+    """Iterate over it to write a line at a time. `heard` has the takes so far of each line."""
+
+    def __init__(
+        self,
+        desk: Desk,
+        song: Song,
+        targets: Sequence[int],
+        options: LyricOptions,
+        rng: np.random.Generator,
+        heard: Mapping[int, Sequence[Line]],
+    ) -> None:
+        self.desk, self.song, self.options, self.rng = desk, song, options, rng
+        self._heard = heard
+        self._voice = Voice.of(song)
+        self._theme = options.theme.strip() or song.title[:200]
+        self._starts = [0, *accumulate(len(section.lines) for section in song.sections)]
+        self._partners = rhyme_partners(song, options.scheme, targets)
+        self._targets = targets
+        self._kept = {n: kept_words(song.lines[n], n, options.fill) for n in targets}
+        self._frames: dict[int, Frame] = {}
+        # A line that is waiting for its words has none here.
+        self.lines = [Line() if n in self._kept else line for n, line in enumerate(song.lines)]
+        for number in targets:
+            if (count := len(song.lines[number].notes)) > MAX_LINE_NOTES:
+                raise SongError(
+                    f"Line {number + 1} has {count} notes, and words are written for at most "
+                    f"{MAX_LINE_NOTES}. Split it into shorter lines."
+                )
+
+    def __iter__(self) -> Iterator[int]:
+        repeats = {
+            number: model
+            for number, model in form.repeats(self.song, self.options.repeat).items()
+            if number in self._kept
+            and not self._kept[number]
+            and (model in self._kept or not self.song.lines[number].words)
+        }
+        fresh = [number for number in self._targets if number not in repeats]
+        includer = Includer(
+            self.desk.book, self.options, self._theme, self.lines, fresh, self.frame
+        )
+        for number in self._targets:
+            again = (
+                self._repeated(number, self.lines[repeats[number]]) if number in repeats else None
+            )
+            self.lines[number] = again or self._write(number, includer)
+            yield number
+
+    def result(self) -> Song:
+        return self.song.with_lines(
+            {n: self.lines[n] for n in self._targets if self.lines[n].words}
+        )
+
+    def frame(self, number: int) -> Frame:
+        """Melismas stay where the line has them. Elsewhere they go where the model expects one."""
+        if number not in self._frames:
+            line, phrase = self.song.lines[number], self.phrase(number)
+            held = self.held_odds(number) > 0
+            for link in (syllable.link for syllable in line.syllables if syllable.link):
+                held[link.notes] = np.arange(link.note_count) > 0
+            self._frames[number] = framed(line, phrase, held, self._kept[number])
+        return self._frames[number]
+
+    def phrase(self, number: int) -> Phrase:
+        bare = Line(notes=self.song.lines[number].notes)
+        return Phrase.of(bare, self.song.meters, self._voice.semitones)
+
+    def held_odds(self, number: int) -> Floats:
+        """From the line's own notes alone, so that a tune has the same melismas each time."""
+        phrase = self.phrase(number)
+        odds = self.desk.songmass.held_odds(phrase, self._voice)
+        odds[0] = -np.inf
+        return np.where(follows_rest(phrase), -np.inf, odds)
+
+    def taste(self, number: int, rhyming: bool = True) -> Taste:
+        nearby = self.lines[max(0, number - _NEARBY) : number + _NEARBY]
+        others = [*{line.text: line for line in nearby}.values(), *self._heard.get(number, ())]
+        taste = Taste(self.desk.book, self.options, self._related, others)
+        partners = self._partners.get(number, []) if rhyming else []
+        endings = [word for other in partners if (word := self._ending(other))]
+        if endings:
+            taste.rhyme_with(endings)
+        elif partners and partners[-1] in self._kept:
+            taste.leave_rhymes_for(self.frame(partners[-1]))
+        return taste
+
+    def candidates(self, number: int, frame: Frame, taste: Taste) -> list[tuple[float, Line]]:
+        """Best first, without those that were heard before or that a known lyric has."""
+        heard = {line.text.lower() for line in self._heard.get(number, ())}
+        found = search(self.desk.panel, self.desk.book, self._scene(number, frame), taste, self.rng)
+        return [
+            (score, line)
+            for score, line in found
+            if line.text.lower() not in heard and self._is_original(number, frame, line)
+        ]
+
+    def _write(self, number: int, includer: Includer) -> Line:
+        # A rhyme that the writer did not ask for is not worth failing over.
+        for rhyming in (True,) * _ATTEMPTS + (False,) * (not self.options.scheme):
+            taste = self.taste(number, rhyming)
+            frame = includer.place(number, taste, self.rng)
+            if found := self.candidates(number, frame, taste):
+                return found[0][1]
+        partners = self._partners.get(number, []) if self.options.scheme else []
+        if ending := next(filter(None, map(self._ending, partners)), None):
+            raise SongError(
+                f"No rhyme for “{ending.text}” fits the end of line {number + 1}. "
+                "Change that word or the rhyme scheme, or allow near rhymes."
+            )
+        raise SongError(f"No new words fit line {number + 1}. Unlock a word, or change its notes.")
+
+    def _repeated(self, number: int, model: Line) -> Line | None:
+        """An earlier line's words, on a tune that may have a note more or less."""
+        line, size = self.song.lines[number], len(model.syllables)
+        words = tuple(map(unlinked, model.words))
+        if not model.sung or size > len(line.notes):
+            return None
+        if len(line.notes) == len(model.notes):
+            links = [s.link and replace(s.link, pinned=False) for s in model.syllables]
+            return Line(words).with_notes(line.notes, links)
+        frame = self.frame_of_size(number, size)
+        return frame.sung_to(words) if frame.fit_words(0, words) > -np.inf else None
+
+    def frame_of_size(self, number: int, syllables: int) -> Frame:
+        """With as many of the likeliest melismas as leave this many slots."""
+        odds = self.held_odds(number)
+        held = np.zeros(len(odds), dtype=bool)
+        held[1 + np.argsort(-odds[1:], kind="stable")[: len(odds) - syllables]] = True
+        return framed(self.song.lines[number], self.phrase(number), held)
+
+    def _ending(self, number: int) -> Word | None:
+        """A line's last word, if that is settled and can be rhymed with."""
+        if words := self.lines[number].words:
+            return words[-1] if words[-1].syllables[-1].phonemes else None
+        if self._kept.get(number) and not self.frame(number).free[-1]:
+            return self._kept[number][-1]
+        return None
+
+    def _scene(self, number: int, frame: Frame) -> Scene:
+        here = bisect_right(self._starts, number) - 1
+        before = [
+            (self.song.sections[i].name, [x for x in self.lines[start:stop] if x.words])
+            for i in range(here + 1)
+            for start, stop in [(self._starts[i], min(self._starts[i + 1], number))]
+        ]
+        after = self.lines[number + 1 : self._starts[here + 1]][:1]
+        following = after[0] if after and after[0].words else None
+        return Scene(frame, self._voice, self.song.meters, self._theme, before, following)
+
+    def _is_original(self, number: int, frame: Frame, line: Line) -> bool:
+        """Runs that the writer's own words make are their business."""
+
+        def known(middle: str) -> set[int]:
+            around = self.lines[max(0, number - RUN_WORDS) : number + RUN_WORDS]
+            texts = [other.text or "unwritten" for other in around]
+            texts[min(number, RUN_WORDS)] = middle
+            return self.desk.known_runs.found(numbered(" ".join(texts)))
+
+        if not (runs := known(line.text)):
+            return True
+        slots = (frame.fixed[i].text if i in frame.fixed else "unwritten" * free for i, free in
+                 enumerate(frame.free.tolist()))  # fmt: skip
+        return runs <= known(" ".join(slots))
+
+    @cached_property
+    def _related(self) -> Floats:
+        book = self.desk.book
+        if not self._theme:
+            return np.zeros(book.size)
+        related = self.desk.panel.lead.related(self._theme)
+        named = book.places(parse_line(self._theme, strict=False))
+        related[named] = book.content[named]
+        return related

@@ -1,0 +1,123 @@
+"""Small changes that make the writer's own line fit its notes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement, pairwise
+
+import numpy as np
+
+from songstudio.engine.words.frame import LIMPING, Frame, framed, unlinked
+from songstudio.engine.words.gaps import has_gap, is_locked
+from songstudio.engine.words.lyricist import Lyricist
+from songstudio.engine.words.spelling import recased
+from songstudio.engine.words.wordbook import Wordbook
+from songstudio.song import Line, SongError, Word
+from songstudio.text import parse_line, plain
+
+_CONTRACTIONS = {
+    **{f"{verb} not": f"{verb}n't" for verb in ("do", "does", "did", "is", "could", "would")},
+    **{
+        f"{subject} {verb}": subject + ending
+        for verb, ending, subjects in (
+            ("am", "'m", "I"),
+            ("are", "'re", "you we they"),
+            ("is", "'s", "it he she that there what"),
+            ("will", "'ll", "I you we they he she"),
+            ("have", "'ve", "I you we they"),
+            ("would", "'d", "I you we they he she"),
+        )
+        for subject in subjects.split()
+    },
+    "will not": "won't",
+    "cannot": "can't",
+    "let us": "let's",
+    "because": "cause",
+    "until": "till",
+    "upon": "on",
+}
+_SWAPS = [*_CONTRACTIONS.items(), *((short, long) for long, short in _CONTRACTIONS.items())]
+_MOST_REMOVED, _MOST_NEW = 4, 5  # words in a row, and syllables
+_LOST_WORD, _LOST_SMALL_WORD, _LOST_RHYME, _NEW_SYLLABLE, _SWAP = -3.5, -1.2, -4.0, -0.9, -0.3
+_TRIED = 6
+_FLUENCY = 0.5  # the weight of the search's score beside that of the change
+
+Words = tuple[Word, ...]
+
+
+def mended(lyricist: Lyricist, number: int) -> list[Line]:
+    """Versions of a line, best first."""
+    line, book = lyricist.song.lines[number], lyricist.desk.book
+    words = tuple(map(unlinked, line.words))
+    if line.sung and not has_gap(line):
+        now = framed(line, lyricist.phrase(number), np.zeros(0), line.words)
+        if now.fit_words(0, words) > LIMPING:
+            raise SongError(f"Line {number + 1} fits its notes already. Ask for takes instead.")
+    if book.real[first := book.place(words[0].text)] and book.words[first].islower():
+        words = (recased(words[0], str.lower), *words[1:])  # it may no longer come first
+    locked = {ours for ours, word in zip(words, line.words, strict=True) if is_locked(word)}
+    odds = lyricist.held_odds(number)[1:].clip(-8, 8)
+    usual = len(line.notes) - np.count_nonzero(odds > 0)
+    edits = {}
+    for size in range(max(1, usual - 2), len(line.notes) + 1):
+        frame = lyricist.frame_of_size(number, size)
+        holds = np.sort(odds)[::-1][: len(line.notes) - size].sum()
+        for swap, variant in _variants(words, locked):
+            for cost, head, tail in _cuts(book, variant, locked):
+                gap = size - _syllables(head + tail)
+                if 0 <= gap <= _MOST_NEW:
+                    start = size - _syllables(tail)
+                    fit = frame.fit_words(0, head) + frame.fit_words(start, tail)
+                    score = holds + swap + cost + _NEW_SYLLABLE * gap + fit
+                    score += 0 if gap else _joins(book, head + tail) - _joins(book, words)
+                    key = (head, tail, gap > 0) if gap else (head + tail,)
+                    if score > edits.get(key, (-np.inf,))[0]:
+                        edits[key] = (score, frame, head, start, tail)
+    found: dict[str, tuple[float, Line]] = {}
+    taste = lyricist.taste(number)
+    for score, frame, head, start, tail in sorted(edits.values(), key=lambda e: -e[0])[:_TRIED]:
+        holding = frame.holding(0, head).holding(start, tail)
+        for fluency, new in lyricist.candidates(number, holding, taste)[:2]:
+            if new != line:
+                found.setdefault(new.text.lower(), (score + _FLUENCY * fluency, new))
+    if not found:
+        raise SongError(
+            f"No small change fits line {number + 1} to its notes. Ask for takes, or change the tune."
+        )
+    return [new for _, new in sorted(found.values(), key=lambda item: -item[0])]
+
+
+def _variants(words: Words, locked: set[Word]) -> Iterator[tuple[float, Words]]:
+    """The words as they are, and with one contraction made or undone."""
+    yield 0, words
+    texts = [plain(word.text) for word in words]
+    for old, new in _SWAPS:
+        run = old.lower().split()
+        for i in range(len(words)):
+            span = slice(i, i + len(run))
+            if texts[span] == run and not locked & set(words[span]):
+                yield _SWAP, words[:i] + parse_line(new) + words[span.stop :]
+
+
+def _cuts(book: Wordbook, words: Words, locked: set[Word]) -> Iterator[tuple[float, Words, Words]]:
+    """What is left on each side of a run of removed words, perhaps less one small word more."""
+    content = book.content[book.places(words)] | ~book.real[book.places(words)]
+    costs = np.where(content, _LOST_WORD, _LOST_SMALL_WORD)
+    costs[[word in locked for word in words]] = -np.inf
+    for start, stop in combinations_with_replacement(range(len(words) + 1), 2):
+        cost = costs[start:stop].sum() + _LOST_RHYME * (stop == len(words))
+        if stop - start <= min(_MOST_REMOVED, len(words) // 2 + 1):
+            yield cost, words[:start], words[stop:]
+            for extra in np.flatnonzero(~content[:-1]):
+                if not start <= extra < stop:
+                    head = tuple(word for i, word in enumerate(words[:start]) if i != extra)
+                    tail = tuple(word for i, word in enumerate(words) if i >= stop and i != extra)
+                    yield cost + 1.5 * costs[extra], head, tail
+
+
+def _joins(book: Wordbook, words: Words) -> float:
+    """How much likelier the words are after one another than alone."""
+    places = [book.pairs.edge, *book.places(words), book.pairs.edge]
+    return 0.5 * sum(book.pairs.affinity(*pair) for pair in pairwise(places))
+
+
+def _syllables(words: Sequence[Word]) -> int:
+    return sum(len(word.syllables) for word in words)

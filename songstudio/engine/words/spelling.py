@@ -1,0 +1,22 @@
+"""Chosen words as a line of a song spells them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from songstudio.song import Word
+from songstudio.text import parse_line
+
+
+def recased(word: Word, case: Callable[[str], str]) -> Word:
+    """The word with its first character in another case."""
+    first, *others = word.syllables
+    first = replace(first, text=case(first.text[0]) + first.text[1:])
+    return replace(word, text=case(word.text[0]) + word.text[1:], syllables=(first, *others))
+
+
+def spelt(texts: Sequence[str], own: Sequence[Word | None]) -> tuple[Word, ...]:
+    """The line as it would be read if typed, except for the writer's `own` words, which stay."""
+    typed = ["a" if not text.replace("'", "").isalnum() else text for text in texts]
+    parsed = parse_line(" ".join(typed), strict=False)
+    first, *others = (kept or word for kept, word in zip(own, parsed, strict=True))
+    return (recased(first, str.upper), *others)
