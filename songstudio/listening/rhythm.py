@@ -7,18 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from songstudio.listening.accents import STEP_TICKS, bar_steps
-from songstudio.listening.following import Followed, Opening, follow, opening_scores
+from songstudio.listening.feels import QUARTER_STEPS, STEP_TICKS, Feel, feels
+from songstudio.listening.following import (
+    ALONE,
+    TO_A_METRONOME,
+    Followed,
+    Openings,
+    Steadiness,
+    follow,
+)
 from songstudio.listening.pulse import METERS, Pulse
 from songstudio.listening.tones import Tone
-from songstudio.song import TICKS_PER_QUARTER, Clock, Meter, Note, Song, meter_at
+from songstudio.song import Clock, Meter, Note, Song, meter_at
 
-_TEMPOS_BPM = np.geomspace(56, 180, 15)
-_USUAL_BPM, _TEMPO_SPREAD = 100, 0.25
-_QUARTER_STEPS = TICKS_PER_QUARTER // STEP_TICKS
-# How late a take reaches us: a wired headset adds almost nothing, and a wireless one this much.
-_LAGS_S = np.arange(-0.06, 0.3, 0.02)
-_USUAL_LAG_S, _LAG_SPREAD_S = 0.02, 0.05
+_TEMPOS_BPM = np.geomspace(56, 176, 15)
+# A tempo is expected near its feel's own and, since half or double fits as well, near a walk.
+_WALKING_BPM, _WALKING_SPREAD, _FEEL_SPREAD = 108, 0.17, 0.2  # spreads are logs
+_TRIAL_NOTES = 100  # the feel is chosen on so many
+# How late a take reaches us: a wired headset adds almost nothing, and a wireless one 0.2 s or so.
+_EARLIEST_S, _USUAL_LAG_S, _LATEST_S, _LAG_SPREAD_S = -0.15, 0.02, 0.35, 0.07
 _CLOSEST_S = 0.06  # tones nearer than this are one note
 _CONSONANT_S = 0.2  # a shorter silence is no rest
 
@@ -31,34 +38,28 @@ class Barred(NamedTuple):
 
 def find_bars(tones: Sequence[Tone], pulse: Pulse) -> Barred:
     """For a performance in its own time. The first note is in the first bar."""
-    tones = _apart(tones)
-    starts_s = np.array([tone.start_s for tone in tones])
-    readings = []
-    for meter, score in ({pulse.meter: 0.0} if pulse.meter else METERS).items():
-        followed = follow(starts_s, meter, _free_opening(starts_s[0], meter, pulse.tempo_bpm))
-        readings.append((followed.score + score, meter, followed))
-    _, meter, followed = max(readings, key=lambda reading: reading[0])
-    tempo_bpm = pulse.tempo_bpm or round(60 / _QUARTER_STEPS / float(np.median(followed.step_s)))
-    return Barred(_notes(tones, followed), float(tempo_bpm), meter)
+    meters = {pulse.meter: 0.0} if pulse.meter else METERS
+    trials = [
+        (feel, _any_opening(feel, pulse.tempo_bpm, score))
+        for meter, score in meters.items()
+        for feel in feels(meter)
+    ]
+    notes, followed, meter = _best_reading(tones, trials, ALONE)
+    tempo_bpm = pulse.tempo_bpm or round(60 / QUARTER_STEPS / float(np.median(followed.step_s)))
+    return Barred(notes, float(tempo_bpm), meter)
 
 
 def follow_clicks(tones: Sequence[Tone], clicks: Song) -> list[Note]:
     """For a performance to the metronome of `clicks`, which reaches us late by an unknown lag."""
     clock, notes = Clock(clicks.tempos), list[Note]()
     tick_s = clock.seconds(1)
-    for meter, group in groupby(tones, lambda t: meter_at(clicks.meters, int(clock.tick(t[0])))):
-        # On a clock that keeps the first tempo, changes of tempo vanish.
-        steady = _apart(
-            [
-                Tone(clock.tick(start_s) * tick_s, clock.tick(end_s) * tick_s, pitch).later(
-                    -meter.start_tick * tick_s
-                )
-                for start_s, end_s, pitch in group
-            ]
-        )
-        starts_s = np.array([tone.start_s for tone in steady])
-        opening = _clicked_opening(starts_s[0], meter, tick_s * STEP_TICKS)
-        for note in _notes(steady, follow(starts_s, meter, opening)):
+    # On a clock that keeps the first tempo, changes of tempo vanish.
+    steady = (Tone(clock.tick(a) * tick_s, clock.tick(b) * tick_s, pitch) for a, b, pitch in tones)
+    for meter, group in groupby(steady, lambda t: meter_at(clicks.meters, int(t.start_s / tick_s))):
+        stretch = [tone.later(-meter.start_tick * tick_s) for tone in group]
+        openings = _clicked_opening(stretch[0].start_s, tick_s * STEP_TICKS)
+        trials = [(feel, openings) for feel in feels(replace(meter, start_tick=0))]
+        for note in _best_reading(stretch, trials, TO_A_METRONOME)[0]:
             tick = note.start_tick + meter.start_tick
             while notes and notes[-1].end_tick > tick:  # across a change of meter
                 if (last := notes.pop()).start_tick < tick:
@@ -67,40 +68,31 @@ def follow_clicks(tones: Sequence[Tone], clicks: Song) -> list[Note]:
     return notes
 
 
-def _free_opening(start_s: float, meter: Meter, tempo_bpm: float | None) -> Opening:
+def _best_reading(
+    tones: Sequence[Tone], trials: Sequence[tuple[Feel, Openings]], steadiness: Steadiness
+) -> tuple[list[Note], Followed, Meter]:
+    tones = _apart(tones)
+    starts_s = np.array([tone.start_s for tone in tones])
+    tried = [(follow(starts_s[:_TRIAL_NOTES], *trial, steadiness), trial) for trial in trials]
+    followed, (feel, openings) = max(tried, key=lambda each: each[0].score)
+    if len(tones) > _TRIAL_NOTES:
+        followed = follow(starts_s, feel, openings, steadiness)
+    return _notes(tones, followed), followed, feel.meter
+
+
+def _any_opening(feel: Feel, tempo_bpm: float | None, score: float) -> Openings:
     tempos = np.array([tempo_bpm]) if tempo_bpm else _TEMPOS_BPM
-    places = np.arange(bar_steps(meter))
-    steps, bpm = (grid.ravel() for grid in np.meshgrid(places, tempos))
-    scores = opening_scores(meter, steps) - 0.5 * (np.log(bpm / _USUAL_BPM) / _TEMPO_SPREAD) ** 2
-    return Opening(
-        steps,
-        np.full(len(steps), start_s),
-        60 / _QUARTER_STEPS / bpm,
-        scores,
-        due_doubt_s=0.03,
-        tempo_doubt=0.04,
-        due_wander_s=0.015,
-        tempo_wander=0.012,
-        free=True,
-    )
+    steps, bpm = (grid.ravel() for grid in np.meshgrid(np.flatnonzero(feel.openings), tempos))
+    scores = score - 0.5 * (np.log(bpm / feel.usual_bpm) / _FEEL_SPREAD) ** 2
+    scores -= 0.5 * (np.log(bpm / _WALKING_BPM) / _WALKING_SPREAD) ** 2
+    return Openings(steps, 60 / QUARTER_STEPS / bpm, scores)
 
 
-def _clicked_opening(start_s: float, meter: Meter, step_s: float) -> Opening:
-    steps = np.unique(np.rint((start_s - _LAGS_S) / step_s).astype(np.intp).clip(min=0))
-    steps = np.arange(max(0, steps[0] - 2), steps[-1] + 3)
+def _clicked_opening(start_s: float, step_s: float) -> Openings:
+    first = max(0, int((start_s - _LATEST_S) / step_s) - 2)
+    steps = np.arange(first, int((start_s - _EARLIEST_S) / step_s) + 3)
     lags = (start_s - steps * step_s - _USUAL_LAG_S) / _LAG_SPREAD_S
-    scores = opening_scores(meter, steps) - np.where(lags < 0, 0.5 * lags**2, lags)
-    return Opening(
-        steps,
-        np.full(len(steps), start_s),
-        np.full(len(steps), step_s),
-        scores,
-        due_doubt_s=0.03,
-        tempo_doubt=0,
-        due_wander_s=0.012,
-        tempo_wander=0,
-        free=False,
-    )
+    return Openings(steps, np.full(len(steps), step_s), -np.where(lags < 0, 0.5 * lags**2, lags))
 
 
 def _apart(tones: Sequence[Tone]) -> list[Tone]:
@@ -113,13 +105,12 @@ def _apart(tones: Sequence[Tone]) -> list[Tone]:
 
 
 def _notes(tones: Sequence[Tone], followed: Followed) -> list[Note]:
-    """A note lasts until the next, unless there is a real rest between them."""
-    notes = []
+    """A note lasts until the next or, where there is a real rest, to a whole eighth note."""
+    notes, eighth = [], QUARTER_STEPS // 2
     for i, (tone, step, due_s, step_s) in enumerate(zip(tones, *followed[:3], strict=True)):
         # Notes are let go early far more often than late.
         end = step + (tone.end_s - due_s) / step_s
-        unit = _QUARTER_STEPS // 2
-        end = max(int(end / unit + 0.75), step // unit + 1) * unit
+        end = max(int(end / eighth + 0.75), step // eighth + 1) * eighth
         if i + 1 < len(tones):
             legato = tones[i + 1].start_s - tone.end_s < _CONSONANT_S
             end = followed.steps[i + 1] if legato else min(end, followed.steps[i + 1])
