@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from songstudio.playlists.audio import read_audio, with_tags
 from songstudio.playlists.lists import read_m3u, read_pls, read_typed
 from songstudio.playlists.markup import read_xml
@@ -15,13 +13,11 @@ from songstudio.playlists.playlist import NotAPlaylist, Playlist, Problem
 from songstudio.playlists.spotify import read_spotify
 from songstudio.playlists.tables import read_table
 from songstudio.playlists.values import AUDIO, tidy
+from songstudio.song.decoding import READABLE, encoding_of
 from songstudio.song.errors import SongError
 
 MAX_FILE_BYTES = 400_000_000
 SUFFIXES = (".m3u", ".m3u8", ".pls", ".xspf", ".xml", ".nml", ".json", ".csv", ".tsv", ".txt")
-# Any bytes pass for Windows-1252, but no names look like these: another alphabet, kana, broken
-# UTF-8, and Central European or Mac letters.
-_GARBLED = re.compile(r"[À-ÿ][¡-ÿ]{3}|ƒ.ƒ|â€|Ã[¡-¿]|[³¹][a-zà-ÿ]|[a-z][ŽŸ]")
 _OUR_TABLE = '"source","playlist","title 1"'
 _LISTS_OF_FILES = (".m3u", ".m3u8", ".pls", ".xspf")
 
@@ -97,15 +93,11 @@ def _require_size(size: int) -> None:
 
 def read_bytes(data: bytes, source: str) -> list[Playlist]:
     _require_size(len(data))
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    ranked = from_bytes(data, cp_isolation=encodings, threshold=10)
-    match = min(ranked, key=lambda each: each.encoding != "utf_8", default=None)
-    if match is None or "\0" in (text := str(match)):
-        raise NotAPlaylist(
-            "It is not text in UTF-8, UTF-16 or Windows-1252. Unpack it, or export it as UTF-8."
+    if not (encoding := encoding_of(data)) or "\0" in (text := data.decode(encoding)):
+        # A playlist in an old encoding is worth a word even when it is met in a folder.
+        raise (NotAPlaylist if b"\0" in data else SongError)(
+            f"It is not text in {READABLE}. Unpack it, or export it as UTF-8."
         )
-    if match.encoding == "cp1252" and _GARBLED.search(text):
-        raise SongError("Its names are in an old encoding. Export it as M3U8, or as UTF-8.")
     return read_text(text, source)
 
 

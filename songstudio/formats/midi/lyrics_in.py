@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from songstudio.formats.decoding import encoding_of
 from songstudio.formats.escaping import UNDERTIE, one_line, rearm
 from songstudio.formats.midi.events import Event, Meta, Track
 from songstudio.formats.underlay import Break
+from songstudio.song.decoding import encoding_of
 
 Text = tuple[int, str]
 NEXT_SYLLABLE = "\0+"  # a synthesiser's plus, kept apart from a plus that is sung
 
-_ENCODINGS = ("utf_8", "cp1252", "cp932", "gb18030", "cp949", "cp1251")
+_OTHER_ENCODINGS = ("gb18030", "cp949", "cp1251")
 _EDGES = " \t\r\n/\\<>\0\u3000"
 _TAGS = re.compile(r"\{[@#][^{}]*\}?|(?<!\\)\[[^\[\]]*\]")  # RP-026 tags, and readings
 _HOLD = re.compile(r"[-_~=ー]*|\+[~*]")
@@ -37,10 +37,7 @@ class Piece:
 def decoded(events: Sequence[Event]) -> list[Text]:
     data = b" ".join(text for _, text in events)
     declared = "cp932" if b"{@JP}" in data else "cp1252" if b"{@LATIN}" in data else None
-    # An accented letter and the plain one after it also spell a Chinese or Japanese character.
-    western = len(re.findall(rb"[a-zA-Z]", data)) > 2 * len(re.findall(rb"[\x80-\xff]", data))
-    likely = declared or (western and encoding_of(data, "utf_8", "cp1252"))
-    encoding = likely or encoding_of(data, *_ENCODINGS) or "latin_1"
+    encoding = declared or encoding_of(data, *_OTHER_ENCODINGS) or "latin_1"
     return [(t, text.decode(encoding, "replace").strip("\0\ufeff")) for t, text in events]
 
 

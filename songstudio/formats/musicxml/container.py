@@ -12,15 +12,17 @@ from defusedxml.ElementTree import fromstring
 
 from songstudio.formats.limits import MAX_FILE_BYTES, require_size
 from songstudio.song import SongError
+from songstudio.song.decoding import encoding_of
 
 OUTLINE_FIELD = "songstudio-outline"
 _INDEX = "META-INF/container.xml"
 _MEDIA_TYPE = "application/vnd.recordare.musicxml"
+_OLD_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
 
 
 def load(data: bytes) -> Element:
     try:
-        score = fromstring(_unzip(data) if data.startswith(b"PK") else data)
+        score = fromstring(_decoded(_unzip(data) if data.startswith(b"PK") else data))
     except DefusedXmlException:
         raise SongError("It declares XML entities, which are not safe. Export it again.") from None
     except (ParseError, ValueError, LookupError) as error:
@@ -28,6 +30,15 @@ def load(data: bytes) -> Element:
     if score.tag not in ("score-partwise", "score-timewise"):
         raise SongError("It is XML, but not a MusicXML score. Export the song as MusicXML.")
     return score
+
+
+def _decoded(data: bytes) -> str | bytes:
+    """The XML parser itself knows no multi-byte encoding but Unicode's, such as Shift-JIS."""
+    declared = _OLD_ENCODING.match(data)
+    name = declared[1].decode().lower() if declared else None
+    # Programs that say Shift-JIS write Windows' larger set.
+    encoding = "cp932" if name in ("shift_jis", "windows-31j") else name or encoding_of(data)
+    return data.decode(encoding).lstrip("\ufeff \t\r\n") if encoding else data
 
 
 def _unzip(data: bytes) -> bytes:
