@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import quantiles
 from typing import NamedTuple
 
 from songstudio.formats.escaping import one_line
@@ -19,6 +21,7 @@ _NAME_SCORES = (
 )
 _SUNG_PITCHES = range(53, 85)
 _TOGETHER_TICKS = 24  # the notes of a chord are never struck quite at once
+_HELD_TICKS = 200  # a shorter overlap is only legato
 
 
 class Played(NamedTuple):
@@ -80,7 +83,11 @@ def _score(candidate: Candidate, most_onsets: int) -> float:
     alone = len(tune) / len(notes)
     presence = min(1.0, 2 * len(tune) / most_onsets)
     variety = min(1.0, len({note.pitch for note in tune}) / 6)
-    return 12 * candidate.lyric_fit + by_name + height + alone + 2 * (singable + presence + variety)
+    # Many of a sung line's moves are steps, and few of an arpeggio's.
+    moves = [abs(b.pitch - a.pitch) for a, b in pairwise(tune) if b.pitch != a.pitch]
+    stepwise = min(1.0, 3 * sum(move <= 2 for move in moves) / max(len(moves), 1))
+    shape = height + alone + 2 * (singable + presence + variety + stepwise)
+    return 12 * candidate.lyric_fit + by_name + shape
 
 
 def one_voice(notes: Iterable[Played], keep_ticks: Container[int] = ()) -> list[Played]:
@@ -90,7 +97,11 @@ def one_voice(notes: Iterable[Played], keep_ticks: Container[int] = ()) -> list[
     (an ornament) or starts in `keep_ticks`.
     """
     tune: list[Played] = []
-    for note in sorted(notes):
+    notes = sorted(notes)
+    floor = _lowest_sung(notes)
+    for note in notes:
+        if note.pitch < floor and note.start_tick not in keep_ticks:
+            continue
         if tune and note.start_tick < (last := tune[-1]).end_tick:
             lead_ticks = note.start_tick - last.start_tick
             if lead_ticks <= _TOGETHER_TICKS:
@@ -103,3 +114,24 @@ def one_voice(notes: Iterable[Played], keep_ticks: Container[int] = ()) -> list[
             tune[-1] = last._replace(end_tick=note.start_tick)
         tune.append(note)
     return tune
+
+
+def _lowest_sung(notes: Sequence[Played]) -> float:
+    """Where one track has both hands, the pitch that parts them: the left plays on through rests.
+
+    Notes struck well below a held one show the range of each.
+    """
+    over: list[int] = []
+    under: list[int] = []
+    top: Played | None = None
+    for note in notes:
+        later = top is None or note.start_tick > top.start_tick + _TOGETHER_TICKS
+        held = top and note.start_tick <= top.end_tick - _HELD_TICKS
+        if top and later and held and note.pitch < top.pitch - 7:
+            over.append(top.pitch)
+            under.append(note.pitch)
+        elif top is None or later or note.pitch > top.pitch:
+            top = note
+    if len(over) < max(8, len(notes) / 20):
+        return 0
+    return min(quantiles(over, n=20)[0] - 4, max(under) + 1)

@@ -11,8 +11,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun.replace('(s)', '' if count == 1 else 's')}"
 
 
-def left_out(counts: Mapping[str, int]) -> Iterator[str]:
-    if things := [counted(count, noun) for noun, count in counts.items() if count]:
+def left_out(counts: Mapping[str, int], kinds: Iterable[str] = ()) -> Iterator[str]:
+    """`kinds` are the things that are not worth counting."""
+    if things := [*(counted(count, noun) for noun, count in counts.items() if count), *kinds]:
         yield f"Left out: {', '.join(things)}."
 
 

@@ -5,7 +5,17 @@ import pytest
 
 from songstudio.formats import read_bytes
 from songstudio.song import Key, Meter, SongError, Tempo
-from tests.formats.making import meta, midi, notes, quarters, shown, texts, timed
+from tests.formats.making import (
+    exported,
+    lantern_song,
+    meta,
+    midi,
+    notes,
+    quarters,
+    shown,
+    texts,
+    timed,
+)
 
 
 def opened(*tracks, track=None, **options):
@@ -46,6 +56,7 @@ def test_every_spelling_of_lyrics_gives_the_same_lines(kind, items):
         ("gb18030", ["我们一起走在", "回家的路上", "看着天上的星星"]),
         ("shift_jis", ["そ", "ら", "へ"]),
         ("shift_jis", ["carry me over the water", "そら", "ライト"]),
+        ("shift_jis", ["故", "郷", "歌"]),
         ("latin-1", ["corazón ", "niño ", "más "]),
         ("cp1251", ["иду ", "домой ", "сейчас "]),
     ],
@@ -151,6 +162,61 @@ def test_an_unmarked_pickup_is_found_from_the_long_notes(rhythm, first_tick):
     bass = [(1440 * bar + (480 if first_tick else 0), 1440, 40) for bar in range(10)]
     song = opened(meta(0, "time_signature", numerator=3), notes(*short_long), notes(*bass)).song
     assert song.notes[0].start_tick == first_tick
+
+
+def test_a_lone_syncopated_tune_keeps_the_files_bar_lines():
+    tune = [(1920 * (i // 2) + 480 * (i % 2), (480, 1440)[i % 2], 60 + i % 3) for i in range(20)]
+    assert timed(opened(notes(*tune)).song) == tune
+
+
+def phrases():
+    """Eight bars, each with a rest on its last beat."""
+    return [
+        (1920 * (i // 3) + 480 * (i % 3), 480, (67, 69, 71, 72, 69, 65)[i % 6]) for i in range(24)
+    ]
+
+
+def arpeggio(lowest):
+    return [(240 * i, 240, lowest + (0, 4, 7, 12)[i % 4] + i // 8 % 3) for i in range(64)]
+
+
+def test_the_left_hand_does_not_fill_the_rests_of_the_tune():
+    assert timed(opened(notes(*phrases(), *arpeggio(43))).song) == phrases()
+
+
+def test_a_busier_and_higher_arpeggio_is_not_the_tune():
+    assert opened(notes(*arpeggio(67)), notes(*phrases(), channel=1)).track == "Track 2"
+
+
+def control(tick, kind, **fields):
+    return [(tick, mido.Message(kind, **fields))]
+
+
+@pytest.mark.parametrize(
+    ("events", "kinds"),
+    [
+        (control(0, "control_change", control=7, value=90) + control(0, "pitchwheel"), None),
+        (control(960, "note_on", velocity=20) + control(1440, "note_off"), "velocities"),
+        (control(480, "control_change", control=1, value=90), "controllers"),
+        (control(480, "pitchwheel", pitch=2000), "pitch bends"),
+        (meta(0, "text", text="second take"), "comments"),
+        (meta(0, "text", text="%staves"), "comments"),
+    ],
+)
+def test_expression_and_comments_are_named_but_setting_up_is_not(events, kinds):
+    assert opened(events + quarters(2)).notices == ((f"Left out: {kinds}.",) if kinds else ())
+
+
+@pytest.mark.parametrize("extension", [".mid", ".kar"])
+def test_our_own_export_opens_with_nothing_to_name(extension):
+    assert read_bytes(exported(lantern_song(), extension), "a" + extension).notices == ()
+
+
+@pytest.mark.parametrize("kind", ["text", "lyrics"])
+def test_a_karaoke_files_chords_become_the_songs(kind):
+    result = opened(quarters(2) + texts([("%Am7", "/row "), ("%G /B", "on")], kind))
+    assert [(c.start_tick, c.symbol) for c in result.song.chords] == [(0, "Am7"), (480, "G/B")]
+    assert (shown(result.song), result.notices) == (["row on"], ())
 
 
 def band(lead_name="", lyrics=()):

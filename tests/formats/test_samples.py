@@ -24,7 +24,7 @@ MIDI = {
     "pop909-001.mid": (0, None),
     "schubert-standchen.mid": (0, (1, "utf-8", 0)),
     "sequencer-meter-change.mid": (0, None),
-    "sjis-text-type0.mid": (3, None),
+    "sjis-text-type0.mid": (6, None),
     "synthv-export.mid": (0, (1, "utf-8", 0)),
     "twinkle.kar": (15, (0, "utf-8", 0)),
 }

@@ -6,7 +6,7 @@ know, which moves every later note, and gives up on a bad key signature or a RIF
 
 import struct
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -29,6 +29,7 @@ class Meta(IntEnum):
     NAME = 0x03
     LYRIC = 0x05
     MARKER = 0x06
+    CUE = 0x07
     END = 0x2F
     TEMPO = 0x51
     METER = 0x58
@@ -41,11 +42,14 @@ Event = tuple[int, bytes]
 
 @dataclass(slots=True)
 class Track:
-    """`notes` are by channel, without the drums. `metas` are ticks and data, by kind."""
+    """`notes` are by channel, without the drums. `metas` are ticks and data, by kind.
+
+    `expression` names, by channel, the kinds of control that vary as it plays.
+    """
 
     notes: defaultdict[int, list[Played]] = field(default_factory=lambda: defaultdict(list))
     metas: defaultdict[int, list[Event]] = field(default_factory=lambda: defaultdict(list))
-    bends: Counter[int] = field(default_factory=Counter)
+    expression: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
     has_drums: bool = False
 
 
@@ -100,6 +104,8 @@ def _track(data: bytes, scale: float) -> Track:
     track = Track()
     # The ticks at which each key goes down and comes up, by channel and pitch.
     keys: defaultdict[tuple[int, int], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    levels: dict[tuple[int, str, int], int] = {}
+    sounding: set[int] = set()
     at = time = status = 0
     while at < len(data):
         delta, at = _number(data, at)
@@ -120,23 +126,43 @@ def _track(data: bytes, scale: float) -> Track:
             status, at = first, at + 1
         if not 0x80 <= status < 0xF0:
             raise SongError(_DAMAGED)
+        channel = status & 0x0F
+        if control := _control(status, data, at):
+            name, number, level = control
+            # Until the first note, a change only sets the instrument up.
+            if channel in sounding and levels.get((channel, name, number), 0) != level:
+                track.expression[channel].add(name)
+            levels[channel, name, number] = level
         if status < 0xA0:
-            channel, pitch = status & 0x0F, data[at] & 0x7F
+            pitch = data[at] & 0x7F
             starts, ends = keys[channel, pitch]
             if channel == DRUM_CHANNEL:
                 track.has_drums = True
             elif status >= 0x90 and data[at + 1]:
                 starts.append(tick)
+                sounding.add(channel)
             elif len(ends) < len(starts):
                 ends.append(tick)
-        elif status >= 0xE0 and data[at + 1] != 0x40:
-            track.bends[status & 0x0F] += 1
         at += 1 if 0xC0 <= status < 0xE0 else 2
     for (channel, pitch), (starts, ends) in keys.items():
         for start, end in zip(starts, _releases(starts, ends), strict=True):
             track.notes[channel].append(Played(start, max(end, start + 1), pitch))
     require_length(max((n.end_tick for notes in track.notes.values() for n in notes), default=0))
     return track
+
+
+def _control(status: int, data: bytes, at: int) -> tuple[str, int, int] | None:
+    """What a message says of expression: the kind, which one of that kind, and its level."""
+    match status >> 4:
+        case 0x9 if data[at + 1]:
+            return "velocities", 0, data[at + 1]
+        case 0xA | 0xB:
+            return "controllers", data[at], data[at + 1]
+        case 0xD:
+            return "controllers", -1, data[at]
+        case 0xE:
+            return "pitch bends", 0, data[at + 1] - 0x40
+    return None
 
 
 def _releases(starts: list[int], ends: list[int]) -> Iterator[int]:

@@ -12,7 +12,7 @@ from songstudio.formats.contract import Opened
 from songstudio.formats.escaping import one_line
 from songstudio.formats.grid import SIXTEENTH, nearest, writable_meters
 from songstudio.formats.limits import require_length
-from songstudio.formats.midi import lyrics_in, matching, timing
+from songstudio.formats.midi import lyrics_in, matching, metas, timing
 from songstudio.formats.midi.events import CHORD_TAG, OUTLINE_TAG, Event, Meta, Track, parse
 from songstudio.formats.midi.lyrics_in import Text, decoded
 from songstudio.formats.notices import left_out, quoted
@@ -23,7 +23,6 @@ from songstudio.song import Meter, Note, Song, SongError
 _DRUM_NAME = re.compile(
     r"\b(?:drum(?:kit)?|perc(?:ussion)?|kick|snare|hi-? ?hat|cymbal)s?\b", re.IGNORECASE
 )
-_NO_TITLE = re.compile(r"untitled|conductor|tempo.*|control track|track ?\d*|soft karaoke", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +32,7 @@ class _Voice:
     name: str
     notes: list[Played]
     lyrics: list[Event]
-    bends: int
+    expression: set[str]
 
     @property
     def lyric_ticks(self) -> list[int]:
@@ -56,11 +55,11 @@ def read(data: bytes, track: str | None) -> Opened:
     choice = choose([voice.candidate() for voice in voices], track)
     voice = voices[choice.position]
     tune = one_voice(voice.notes, {tick for tick, _ in voice.lyrics})
-    keys = [key for key, _ in groupby(timing.keys(_metas(tracks, Meta.KEY)))]
+    keys = [key for key, _ in groupby(timing.keys(metas.gather(tracks, Meta.KEY)))]
     frame = Song(
-        title=_title(tracks),
+        title=metas.title(tracks),
         key=keys[0] if keys else None,
-        tempos=timing.tempos(_metas(tracks, Meta.TEMPO)),
+        tempos=timing.tempos(metas.gather(tracks, Meta.TEMPO)),
     )
     song = _ours(frame, tracks, voice, tune)
     notices: list[str] = []
@@ -69,28 +68,29 @@ def read(data: bytes, track: str | None) -> Opened:
         song, notices = _theirs(frame, tracks, voice, tune, everything)
     lost = {
         "note(s) sounding under the tune": len(voice.notes) - len(tune),
-        "pitch bend event": voice.bends,
         "key change": len(keys[1:]),
         "drum track": sum(t.has_drums for t in tracks),
         "other track(s) of words": sum(
             lyrics_in.lyric_events(t) not in ([], voice.lyrics) for t in tracks if not t.notes
         ),
-        "copyright notice": len(_metas(tracks, Meta.COPYRIGHT)),
+        "copyright notice": len(metas.gather(tracks, Meta.COPYRIGHT)),
     }
-    return Opened(song, (*choice.notices(), *notices, *left_out(lost)), choice.names, choice.name)
+    kinds = sorted(voice.expression) + ["comments"] * metas.has_comments(tracks)
+    notices += left_out(lost, kinds)
+    return Opened(song, (*choice.notices(), *notices), choice.names, choice.name)
 
 
 def _ours(frame: Song, tracks: list[Track], voice: _Voice, played: list[Played]) -> Song | None:
     """The song just as we wrote it, unless the file is another program's or has been edited."""
-    for _, described in _private(tracks, OUTLINE_TAG):
+    for _, described in metas.private(tracks, OUTLINE_TAG):
         tune = [Note(n.start_tick, n.end_tick - n.start_tick, n.pitch) for n in played]
         pieces = lyrics_in.literal_pieces(voice.lyrics)
         syllables = matching.place(pieces, [note.start_tick for note in tune])
         if sections := outline.restore(described, tune, syllables):
             meters = {0: Meter()} | {
-                m.start_tick: m for m in timing.meters(_metas(tracks, Meta.METER))
+                m.start_tick: m for m in timing.meters(metas.gather(tracks, Meta.METER))
             }
-            chords = timed_chords(_private(tracks, CHORD_TAG))
+            chords = timed_chords(metas.private(tracks, CHORD_TAG))
             return replace(frame, sections=sections, meters=tuple(meters.values()), chords=chords)
     return None
 
@@ -99,7 +99,7 @@ def _theirs(
     frame: Song, tracks: list[Track], voice: _Voice, played: list[Played], everything: list[Played]
 ) -> tuple[Song, list[str]]:
     syllables, notices = _syllables(voice, played)
-    given = writable_meters(timing.meters(_metas(tracks, Meta.METER)))
+    given = writable_meters(timing.meters(metas.gather(tracks, Meta.METER)))
     rest_ticks, meters = timing.pickup(given, everything)
     tune, moved = timing.tidy(played, rest_ticks, meters)
     if rest_ticks:
@@ -112,8 +112,10 @@ def _theirs(
             (nearest(tick, SIXTEENTH // 3) + rest_ticks, one_line(text)) for tick, text in texts
         ]
 
-    markers = [marker for marker in on_grid(decoded(_metas(tracks, Meta.MARKER))) if marker[1]]
-    chords = on_grid(_private(tracks, CHORD_TAG))
+    markers = [
+        marker for marker in on_grid(decoded(metas.gather(tracks, Meta.MARKER))) if marker[1]
+    ]
+    chords = on_grid(metas.private(tracks, CHORD_TAG) or metas.karaoke_chords(tracks))
     if _spell_chords([text for _, text in markers if is_chord(text)]):
         chords = chords or [marker for marker in markers if is_chord(marker[1])]
         markers = [marker for marker in markers if not is_chord(marker[1])]
@@ -167,27 +169,4 @@ def _voices(tracks: list[Track]) -> Iterator[_Voice]:
                 label = name
             # In a choir each part has its own words. A stray event or two are not that.
             words = own if 4 * len(own) > len(fullest) else fullest
-            yield _Voice(label, notes, words, track.bends[channel])
-
-
-def _metas(tracks: list[Track], kind: Meta) -> list[Event]:
-    return sorted((e for track in tracks for e in track.metas[kind]), key=lambda event: event[0])
-
-
-def _private(tracks: list[Track], tag: bytes) -> list[Text]:
-    return [
-        (tick, data.removeprefix(tag).decode(errors="replace"))
-        for tick, data in _metas(tracks, Meta.PRIVATE)
-        if data.startswith(tag)
-    ]
-
-
-def _title(tracks: list[Track]) -> str:
-    """From a karaoke header or an RP-026 tag, or else the name of the file's first track."""
-    texts = _metas(tracks, Meta.TEXT) + _metas(tracks, Meta.LYRIC)
-    headers = (re.match(rb"(?is)@T(.*)|(?:\{@\w+\})?\{#Title=([^}]*)", data) for _, data in texts)
-    titles = [(0, header[1] or header[2] or b"") for header in headers if header]
-    if not titles and (len(tracks) == 1 or not tracks[0].notes):
-        titles = tracks[0].metas[Meta.NAME]
-    title = "".join(one_line(text) for _, text in decoded(titles[:1]))
-    return "" if _NO_TITLE.fullmatch(title) else title
+            yield _Voice(label, notes, words, track.expression[channel])

@@ -62,7 +62,9 @@ def pickup(given: Sequence[Meter], notes: Sequence[Played]) -> tuple[int, tuple[
         moved = [replace(meter, start_tick=meter.start_tick + rest_ticks) for meter in later]
         return rest_ticks, writable_meters([replace(later[0], start_tick=0), *moved])
     starts_at_once = min(note.start_tick for note in notes) < SIXTEENTH // 2
-    if later or not starts_at_once or len(notes) < _FEWEST_NOTES:
+    # A lone tune is too often syncopated to overrule the file's own bar lines.
+    accompanied = len({note.start_tick for note in notes}) < 0.9 * len(notes)
+    if later or not (starts_at_once and accompanied) or len(notes) < _FEWEST_NOTES:
         return 0, tuple(given)
     # Others do not say, but long notes gather on the first beat of the bar.
     weights: Counter[int] = Counter()
