@@ -56,6 +56,6 @@ def _word(slots: list[Any], remaining: Iterator[Sung]) -> Iterator[Sung]:
     for number, slot in enumerate(slots, 1):
         piece = next(remaining, None) if slot == 0 else Sung(str(slot))
         to_come -= slot == 0
-        if piece is None or (slot == 0 and piece.ends_word != (to_come == 0)):
+        if piece is None or not (slot or piece.ends_in_dash or piece.ends_word == (to_come == 0)):
             raise ValueError("the words have changed")
         yield Sung(piece.text, number == len(slots), piece.notes)

@@ -1,6 +1,8 @@
 """A lead sheet to print: Verovio engraves our MusicXML as SVG, and Typst binds it as a PDF."""
 
 import json
+import locale
+import os
 import re
 from importlib.resources import files
 from xml.etree.ElementTree import tostring
@@ -15,18 +17,21 @@ from songstudio.song import Song, SongError
 
 _MAX_BARS = 2_000
 _FONT = "Libertinus Serif"  # Typst carries it, so a page looks the same on every machine
-# Sizes are in tenths of a millimetre. The page is scaled to fit A4 under the title.
+_LETTER_LOCALE = re.compile(r"_(?:US|CA|MX|PH|CL|CO|VE|United States|Canada|Mexico)\b")
+# Sizes are in tenths of a millimetre. Each system comes alone, so that Typst can fill its pages.
 _ENGRAVING = {
     "pageWidth": 1950,
-    "pageHeight": 2640,
+    "systemMaxPerPage": 1,
+    "pageMarginTop": 20,
+    "pageMarginBottom": 20,
     "pageMarginLeft": 20,
     "pageMarginRight": 20,
     "adjustPageHeight": True,
     "header": "none",
     "footer": "none",
     "svgViewBox": True,
+    "svgFormatRaw": True,
     "smuflTextFont": "none",
-    "spacingSystem": 8,
     "lyricWordSpace": 2.0,
     "xmlIdSeed": 1,
 }
@@ -39,12 +44,13 @@ _SIGNS = str.maketrans(
 _BINDING = b"""
 #let song = json(bytes(sys.inputs.song))
 #set document(title: song.title, date: none)
-#set page(paper: "a4", margin: (x: 15mm, top: 15mm, bottom: 22mm), footer: context {
+#set page(paper: song.paper, margin: (x: 15mm, top: 15mm, bottom: 22mm), footer: context {
   if counter(page).final().first() > 1 { align(center, counter(page).display()) }
 })
 #align(center, text(20pt, song.title))
-#for page in song.pages { image(bytes(page), width: 100%) }
+#for system in song.systems { block(spacing: 2mm, image(bytes(system), width: 100%)) }
 #if song.unsung.len() > 0 {
+  v(6mm)
   emph[Words without a full melody]
   par(song.unsung.join(linebreak()))
 }
@@ -54,7 +60,8 @@ _BINDING = b"""
 def write(song: Song, options: ExportOptions) -> Written:
     content = {
         "title": one_line(song.title),
-        "pages": _engrave(song),
+        "paper": _paper(),
+        "systems": _engrave(song),
         "unsung": [one_line(line.text) for line in song.lines if line.words and not line.sung],
     }
     text = json.dumps(content, ensure_ascii=False)
@@ -67,6 +74,13 @@ def write(song: Song, options: ExportOptions) -> Written:
     return Written(data, sheet_notices(song, "stand only in the text under the music"))
 
 
+def _paper() -> str:
+    """Windows names its locale only through the library, and not in the environment."""
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_PAPER", "LANG"))
+    name = next(filter(None, names), locale.setlocale(locale.LC_CTYPE))
+    return "us-letter" if _LETTER_LOCALE.search(name) else "a4"
+
+
 def _engrave(song: Song) -> list[str]:
     score = lead_sheet(song)
     if len(score.findall("part/measure")) > _MAX_BARS:
@@ -75,8 +89,9 @@ def _engrave(song: Song) -> list[str]:
     for mark in score.findall(".//rehearsal"):
         mark.tag, mark.attrib = "words", {"font-weight": "bold", "font-style": "normal"}
     # It also lets neighbouring chords touch.
-    for kind in score.findall(".//harmony/kind[@text]"):
-        kind.attrib["text"] += 2 * NO_BREAK_SPACE
+    for harmony in score.iter("harmony"):
+        for kind in harmony.findall("kind[@text]") if harmony.find("bass") is None else ():
+            kind.attrib["text"] += 2 * NO_BREAK_SPACE
     verovio.enableLog(verovio.LOG_OFF)
     engraver = verovio.toolkit(False)
     # The default path is set for the importing thread only.

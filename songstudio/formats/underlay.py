@@ -24,6 +24,10 @@ class Sung:
     opens: Break = Break.NONE
     section_name: str = ""
 
+    @property
+    def ends_in_dash(self) -> bool:
+        return self.text.endswith(tuple("-‐‑–—"))
+
     def hold_through(self, note: int) -> None:
         if self.notes and note >= self.notes.stop:
             self.notes = range(self.notes.start, note + 1)

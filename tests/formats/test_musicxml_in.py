@@ -101,6 +101,71 @@ def test_jumps_are_followed(marks, expected):
     assert steps(opened(*bars).song) == expected
 
 
+def printed(mark):
+    content = mark if mark.startswith("<") else f"<words>{mark}</words>"
+    return f"<direction><direction-type>{content}</direction-type></direction>"
+
+
+SEGNO, CODA = printed("<segno/>"), printed("<coda/>")
+C, D, E, F, G = map(note, "CDEFG")
+
+
+@pytest.mark.parametrize(
+    ("bars", "expected"),
+    [
+        ((C, D + printed("Fine"), E + printed("D.C. al Fine")), "CDECD"),
+        ((C, SEGNO + D + printed("To Coda"), E + printed("D.S. al Coda"), CODA + F), "CDEDF"),
+        ((C, SEGNO + D + CODA, E + printed("Dal Segno"), CODA + FORWARD + F + BACK), "CDEDFF"),
+        ((C, CODA + D + printed("Da Capo"), CODA + E), "CDCE"),
+        ((C + printed("fine and slow"), D + printed("D.C.")), "CDCD"),
+        ((FORWARD + C, FORWARD + D + BACK, E + BACK, F), "CDDECDDEF"),
+        ((FORWARD + C, FORWARD + D + BACK, ending(1, E + BACK), ending(2, F)), "CDDECDDF"),
+        ((FORWARD + C, FORWARD + D, ending(1, E + BACK), ending(2, F), G + BACK), "CDEDFG" * 2),
+        ((FORWARD + C, ending(1, D + BACK), FORWARD + ending(2, E), F + BACK), "CDCEFEF"),
+        ((C + BACK, D + BACK), "CCDD"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_printed_jumps_and_repeats_inside_repeats_are_followed(bars, expected):
+    result = opened(*bars)
+    assert steps(result.song) == expected
+    assert "D." not in " ".join(result.notices)
+
+
+def test_a_da_capo_is_taken_once_for_each_verse():
+    refrain = [note("G", word) for word in ("row", "us", "all", "home")]
+    verse = note("C", "Red", "Gold", "Grey") + printed("D.C. al Fine")
+    song = opened(*refrain[:-1], refrain[-1] + printed("Fine"), verse).song
+    assert steps(song) == "GGGGC" * 3 + "GGGG"
+
+
+def test_markings_are_named_in_one_line_and_slashes_are_not_notes():
+    marks = "<notations><slur/><fermata/><articulations/><ornaments/></notations>"
+    slash = note("B", extra="<notehead>slash</notehead>")
+    result = opened(printed("<wedge/>") + note("C", extra=marks), slash, D)
+    assert timed(result.song) == [(0, 480, 60), (960, 480, 62)]
+    assert result.notices == (
+        "Left out: dynamics, articulations, ornaments, fermatas, spoken or slash notes, slurs.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "word"),
+    [
+        ("Shift_JIS", "cp932", "そら①"),
+        ("EUC-KR", "euc_kr", "별"),
+        ("GB2312", "gb2312", "星"),
+        ("UTF-16", "utf-16", "café’s"),
+        ("UTF-16", "utf-8", "café’s"),
+        ("UTF-8", "utf-16", "café’s"),
+        ("UTF-8", "cp1252", "café’s"),
+    ],
+)
+def test_a_score_opens_in_the_encoding_that_it_declares_or_was_saved_in(declared, saved, word):
+    text = f'<?xml version="1.0" encoding="{declared}"?>' + score(note("C", word)).decode()
+    assert shown(read_bytes(text.encode(saved), "a.xml").song) == [word]
+
+
 def test_a_pickup_ends_on_a_bar_line_in_every_verse():
     song = opened(note("C", "a", "the"), note("D", "star", "moon", beats=3), beats=3).song
     assert [start for start, _, _ in timed(song)] == [960, 1440, 3840, 4320]
@@ -185,10 +250,10 @@ def test_verses_with_the_same_number_are_both_sung():
 
 
 def test_words_and_print_that_are_not_sung_are_named():
-    direction = "<direction><direction-type><words>D.C.</words></direction-type></direction>"
+    direction = "<direction><direction-type><words>D.S.</words></direction-type></direction>"
     credits = "<credit><credit-type>title</credit-type><credit-words>Tide</credit-words></credit>"
     credits += "<credit><credit-words>3. Row on</credit-words></credit>"
     data = score(note("C", "go"), note("", "hey") + direction)
     result = read_bytes(data.replace(b"<part ", credits.encode() + b"<part "), "a.xml")
     assert result.song.title == "Tide"
-    assert all(text in " ".join(result.notices) for text in ("hey", "D.C.", "3. Row on"))
+    assert all(text in " ".join(result.notices) for text in ("hey", "D.S.", "3. Row on"))

@@ -14,10 +14,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.formats import long_song
 from songstudio.formats import write
-from songstudio.song import Chord, Clock, Line, Meter, Part, PartNote, Section, Tempo, parse_chord
+from songstudio.song import (
+    Chord,
+    Clock,
+    Line,
+    Link,
+    Meter,
+    Part,
+    PartNote,
+    Section,
+    Song,
+    Tempo,
+    parse_chord,
+)
 from songstudio.text import parse_line
-from tests.formats.making import exported, lantern_song, reopened, timed
+from tests.formats.making import exported, lantern_song, reopened, shown, timed
 from tests.strategies import PLAIN_TEXT, songs
 
 SONG = lantern_song()
@@ -157,6 +170,33 @@ def test_the_pdf_prints_the_title_words_chords_and_unsung_lines():
     text = "".join(page.extract_text().split())
     for expected in ("#Lantern*2*", "don’t", "Em7", "B♭maj7", "Chorus", "#read(x)<b>still&unsung"):
         assert expected in text
+
+
+def test_a_tune_without_a_key_is_written_under_the_signature_that_fits_it():
+    song = replace(SONG, key=None)
+    assert score(song).flatten()["KeySignature"].first().sharps == 1
+    assert reopened(song, ".musicxml").key is None
+
+
+def test_a_dash_inside_a_word_gets_no_hyphen_after_it():
+    line = Line(parse_line("easy—comin’"))
+    song = Song((Section("", (line.with_notes(SONG.notes[:4], map(Link, range(4))),)),))
+    kinds = [note.lyrics[0].syllabic for note in score(song).flatten().notes if note.lyrics]
+    assert kinds == ["begin", "end", "begin", "end"]
+    assert shown(reopened(song, ".musicxml")) == shown(song)
+
+
+@pytest.mark.parametrize(("place", "width_pt"), [("en_US.UTF-8", 612), ("en_GB.UTF-8", 595)])
+def test_the_pdf_is_on_the_locales_paper(monkeypatch, place, width_pt):
+    monkeypatch.setenv("LC_ALL", place)
+    (page,) = pypdf.PdfReader(io.BytesIO(exported(SONG, ".pdf"))).pages
+    assert round(page.mediabox.width) == width_pt
+
+
+def test_the_music_starts_under_a_long_title():
+    song = replace(long_song(8), title="A title that runs over more than one line " * 4)
+    first = pypdf.PdfReader(io.BytesIO(exported(song, ".pdf"))).pages[0]
+    assert "leaves" in first.extract_text()
 
 
 def test_wav_holds_the_samples_that_the_caller_rendered():

@@ -7,11 +7,11 @@ from xml.etree.ElementTree import Element
 
 from songstudio.formats.limits import require_length
 from songstudio.formats.musicxml.harmony import read_symbol
+from songstudio.formats.musicxml.jumps import jumps_in
 from songstudio.song import TICKS_PER_QUARTER, Key, Meter, SongError
 from songstudio.text import heading
 
 Voice = tuple[str, str]  # the part's id, and the voice in it
-_JUMPS = ("dacapo", "dalsegno", "segno", "tocoda", "coda", "fine")
 _BEAT_QUARTERS = {"whole": 4.0, "half": 2.0, "quarter": 1.0, "eighth": 0.5, "16th": 0.25}
 
 
@@ -131,7 +131,8 @@ class _PartReader:
         if not in_chord:
             self._tick += abs(self._ticks(element.findtext("duration")))
         pitch = element.find("pitch")
-        if pitch is None or element.find("cue") is not None:
+        strummed = element.findtext("notehead") == "slash" and not lyrics
+        if pitch is None or strummed or element.find("cue") is not None:
             return
         notes = measure.voices[self._part, voice]
         ties = element.findall("tie") + element.findall("notations/tied")
@@ -187,7 +188,7 @@ class _PartReader:
             bpm = float(count[0]) * quarters * (1.5 if dotted else 1) if count else None
         for sound in element.iter("sound"):
             bpm = float(sound.get("tempo", 0)) or bpm
-            measure.jumps.update(jump for jump in _JUMPS if sound.get(jump, "no") != "no")
+        measure.jumps |= jumps_in(element, tick)
         if bpm and bpm > 0:
             measure.tempos.append((tick, min(max(bpm, 10.0), 1000.0)))
         names = [mark.text for mark in element.iter("rehearsal")]
@@ -195,6 +196,7 @@ class _PartReader:
         measure.labels += [(tick, name) for name in names if name and name.strip()]
 
     def _barline(self, element: Element, measure: Measure) -> None:
+        measure.jumps |= jumps_in(element, round(self._tick))
         for ending in element.findall("ending"):
             numbers = frozenset(map(int, re.findall(r"\d+", ending.get("number", ""))))
             self._endings = numbers if ending.get("type") == "start" else frozenset()

@@ -22,14 +22,16 @@ def add(parent: Element, tag: str, text: object = None, **attributes: str) -> El
 class NoteWriter:
     """`written` are the song's notes on the grid. `attack` and `release` keep the difference."""
 
-    def __init__(self, song: Song, written: Sequence[Note]) -> None:
+    def __init__(self, song: Song, written: Sequence[Note], key: Key) -> None:
         self._played = song.notes
         self._written = written
-        self._key = song.key or Key()
+        self._key = key
         signature = map(self._key.spell, self._key.scale)
         self._signature = {name[0]: _alter(name) for name in signature}
         self._shown: dict[tuple[str, int], int] = {}
         self._syllables = flatten(song)
+        for syllable in self._syllables:  # a hyphen would be printed after the dash
+            syllable.ends_word |= syllable.ends_in_dash
         self._starting: defaultdict[int, list[int]] = defaultdict(list)
         for number, syllable in enumerate(self._syllables):
             self._starting[syllable.notes[0]].append(number)

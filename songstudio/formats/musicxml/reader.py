@@ -16,7 +16,8 @@ from songstudio.formats.choosing import Candidate, Played, choose
 from songstudio.formats.contract import Opened
 from songstudio.formats.escaping import one_line
 from songstudio.formats.musicxml.container import OUTLINE_FIELD, load
-from songstudio.formats.musicxml.form import verses_of
+from songstudio.formats.musicxml.form import jumps_back, verses_of
+from songstudio.formats.musicxml.jumps import printed_jump
 from songstudio.formats.musicxml.measures import Measure, Voice, WrittenNote, read_measures
 from songstudio.formats.musicxml.performance import Performance
 from songstudio.formats.notices import counted, left_out, quoted
@@ -24,7 +25,16 @@ from songstudio.formats.symbols import is_chord, timed_chords
 from songstudio.song import Note, Section, Song, SongError, Tempo
 from songstudio.text import heading
 
-_MARKINGS = {"dynamic marking": "dynamics", "fermata": "fermata", "ornament": "ornaments"}
+_MARKINGS = {
+    "dynamics": {"dynamics", "wedge"},
+    "articulations": {"articulations", "technical"},
+    "ornaments": {"ornaments", "arpeggiate"},
+    "slides": {"glissando", "slide"},
+    "fermatas": {"fermata"},
+    "pedalling": {"pedal"},
+    "spoken or slash notes": {"unpitched", "slash"},
+    "cue notes": {"cue"},
+}
 
 
 def read(data: bytes, track: str | None) -> Opened:
@@ -58,23 +68,25 @@ def read(data: bytes, track: str | None) -> Opened:
     keys = [key for key, _ in groupby(m.keys[voice[0]] for m in measures if voice[0] in m.keys)]
     parts = [part for part in score.iter("part") if part.get("id") == voice[0]]
     title = _title(score)
-    notices += _unused_text(score, parts, sung, title)
+    notices += _unused_text(score, parts, sung, title, bool(jumps_back(measures)))
     lost = {
         "note(s) sounding under the tune": sum(n.notes_under for n in voices[voice])
         + sung.overlapping,
         "grace note": sum(note.graces_before for note in voices[voice]),
         "key change": len(keys[1:]),
         "author credit": len(score.findall("identification/creator")),
-    } | {name: sum(1 for p in parts for _ in p.iter(tag)) for name, tag in _MARKINGS.items()}
+    }
+    notices += left_out(lost, _markings(parts, worded=bool(sung.lyrics.syllables)))
+    guessed_key = ours and score.find("part/measure/attributes/key/mode") is None
     song = Song(
         sections,
         title,
-        keys[0] if keys else None,
+        keys[0] if keys and not guessed_key else None,
         tuple(sung.meters),
         _tempos(sung.tempos),
         timed_chords(sung.chords),
     )
-    return Opened(song, (*notices, *left_out(lost)), choice.names, choice.name)
+    return Opened(song, tuple(notices), choice.names, choice.name)
 
 
 def _ours(
@@ -94,10 +106,17 @@ def _title(score: Element) -> str:
     return next(filter(None, (one_line(score.findtext(place, "")) for place in places)), "")
 
 
+def _markings(parts: Sequence[Element], worded: bool) -> list[str]:
+    """Over words, a slur shows a melisma, which is kept."""
+    used = {e.text if e.tag == "notehead" else e.tag for part in parts for e in part.iter()}
+    kinds = [kind for kind, tags in _MARKINGS.items() if tags & used]
+    return kinds + ["slurs"] * ("slur" in used and not worded)
+
+
 def _unused_text(
-    score: Element, parts: Sequence[Element], sung: Performance, title: str
+    score: Element, parts: Sequence[Element], sung: Performance, title: str, jumps: bool
 ) -> Iterator[str]:
-    """Further verses may be printed under the music, and a D.C. may be no more than print."""
+    """Further verses may be printed under the music."""
     texts = (text for part in parts for text in part.iterfind(".//lyric/text"))
     if words := [t.text for t in texts if t.text and t.text.strip() and t not in sung.sung_texts]:
         yield f"Left out words that are not under the tune's notes: {quoted(words)}."
@@ -105,7 +124,8 @@ def _unused_text(
     for direction in (d for part in parts for d in part.iter("direction")):
         printed += direction.iter("words") if direction.find("sound") is None else ()
     remarks = (one_line(element.text or "") for element in printed)
-    if unused := [r for r in remarks if r not in ("", title) and heading(r) is None]:
+    unused = [r for r in remarks if r not in ("", title) and heading(r) is None]
+    if unused := [r for r in unused if not (jumps and printed_jump(r))]:
         yield f"Left out text on the page: {quoted(unused, most=6)}."
 
 

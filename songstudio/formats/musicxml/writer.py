@@ -17,7 +17,18 @@ from songstudio.formats.musicxml.notes_out import NoteWriter, add
 from songstudio.formats.musicxml.rhythm import Speller
 from songstudio.formats.notices import left_out, require_melody, unsung
 from songstudio.formats.underlay import section_starts
-from songstudio.song import MAX_TICK, TICKS_PER_QUARTER, Meter, Note, Song, Tempo, bars, meter_at
+from songstudio.song import (
+    MAX_TICK,
+    TICKS_PER_QUARTER,
+    Key,
+    Meter,
+    Note,
+    Song,
+    Tempo,
+    bars,
+    meter_at,
+)
+from songstudio.song.key_finding import find_key
 
 _PROLOGUE = (
     '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE score-partwise PUBLIC '
@@ -63,7 +74,8 @@ def lead_sheet(song: Song) -> Element:
 def _measures(song: Song) -> Iterator[Element]:
     meters = writable_meters(song.meters)
     speller = Speller(song.notes, meters)
-    notes = NoteWriter(song, speller.notes)
+    key = song.key or find_key(song.notes)  # or every note in a far key would need an accidental
+    notes = NoteWriter(song, speller.notes, key)
     marks = deque(sorted(_marks(song, speller.notes), key=lambda mark: mark[0]))
     end_tick = max([speller.notes[-1].end_tick, *(chord.start_tick + 1 for chord in song.chords)])
     # One bar more than are needed, for its start is where the last one ends.
@@ -74,7 +86,7 @@ def _measures(song: Song) -> Iterator[Element]:
         require_length(bar_count=number)
         measure = Element("measure", number=str(number))
         if tick == meter.start_tick:
-            measure.append(_attributes(song, meter))
+            measure.append(_attributes(song, meter, key))
         notes.begin_bar()
         values = speller.bar(range(tick, stop), meter)
         placed = [(value.start_tick, value.end_tick, notes.element(value)) for value in values]
@@ -87,14 +99,14 @@ def _measures(song: Song) -> Iterator[Element]:
         yield measure
 
 
-def _attributes(song: Song, meter: Meter) -> Element:
+def _attributes(song: Song, meter: Meter, key: Key) -> Element:
     attributes = Element("attributes")
     if meter.start_tick == 0:
         add(attributes, "divisions", TICKS_PER_QUARTER)
-        if song.key:
-            key = add(attributes, "key")
-            add(key, "fifths", song.key.sharps)
-            add(key, "mode", "minor" if song.key.minor else "major")
+        signature = add(attributes, "key")
+        add(signature, "fifths", key.sharps)
+        if song.key:  # without a mode, our reader knows that the signature is a guess
+            add(signature, "mode", "minor" if key.minor else "major")
     time = add(attributes, "time")
     add(time, "beats", meter.numerator)
     add(time, "beat-type", meter.denominator)
