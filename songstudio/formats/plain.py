@@ -65,7 +65,9 @@ def read(data: bytes, track: str | None) -> Opened:
 def write(song: Song, options: ExportOptions) -> Written:
     require_words(song)
     title = f"Title: {one_line(song.title)}\n\n" if song.title.strip() else ""
-    text = title + lyrics_text(song).rstrip("\n") + "\n"
+    words = lyrics_text(song).rstrip("\n") + "\n"
+    # An empty heading keeps a first line that looks like a title among the words.
+    text = (title or "[]\n" * (_title_row(words.split("\n")) is not None)) + words
     chords = song.chords or any(s.chord for line in song.lines for s in line.syllables)
     return Written(text.encode(errors="replace"), no_place_for(melody=song.notes, chords=chords))
 
@@ -85,16 +87,30 @@ def _credits(rows: Sequence[str]) -> Iterator[int]:
 
 
 def _title_row(rows: Sequence[str]) -> int | None:
-    """A first row that says it is the title, or that stands alone above the first heading."""
+    """A first row that says it is the title, or that can be nothing else."""
     filled = [i for i, row in enumerate(rows) if row]
-    if len(filled) < 2:
+    if len(filled) < 2 or heading(rows[filled[0]]) is not None:
         return None
     first, second = filled[:2]
-    if _TITLE.fullmatch(rows[first]):
-        return first
     opening = heading(rows[second]) or ""
     begins = re.fullmatch(r"intro|(?:first )?verse(?: ?(?:1|i|one))?", opening, re.IGNORECASE)
-    return first if begins and heading(rows[first]) is None else None
+    underlined = second == first + 1 and _RULE.fullmatch(rows[second])
+    titled = _TITLE.fullmatch(rows[first]) or begins or underlined or _stands_out(rows, filled)
+    return first if titled else None
+
+
+def _stands_out(rows: Sequence[str], filled: Sequence[int]) -> bool:
+    """Whether the first row is alone above a stanza, and has capitals as the lyric does not."""
+    gaps = [after - before for before, after in pairwise(filled)]
+    first, *others = (_is_title_case(rows[i]) for i in filled)
+    return first and len(gaps) > 1 and gaps[0] > gaps[1] and 2 * sum(others) < len(others)
+
+
+def _is_title_case(row: str) -> bool:
+    words = re.findall(r"(?!I\b)\b[^\W\d][\w'’]*", row)
+    capitals = sum(word[0].isupper() for word in words)
+    short_others = all(word[0].isupper() or len(word) <= 4 for word in words)
+    return 2 * capitals > max(len(words), 2) and short_others and row[-1] not in ",.;:"
 
 
 def _is_chord_row(row: str) -> bool:

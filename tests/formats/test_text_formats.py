@@ -54,6 +54,37 @@ def test_a_title_and_credits_are_named_and_not_sung():
     assert "Author: Us" in result.notices[1]
 
 
+VERSES = "Out we go again\nIn we come\n\nHome by the light\nRow away\n"
+
+
+@pytest.mark.parametrize(
+    ("top", "title"),
+    [
+        ("Song of the Low Tide\n\n", "Song of the Low Tide"),
+        ("LOW TIDE\nWords by Us\n\n", "LOW TIDE"),
+        ("Tide\n====\n", "Tide"),
+        ("Low Tide\n", ""),
+        ("Low tide\n\n", ""),
+        ("Hallelujah\n\n", ""),
+        ("Here I am\n\n", ""),
+        ("Oh Mary,\n\n", ""),
+    ],
+)
+def test_without_headings_only_an_evident_title_is_not_sung(top, title):
+    song = opened(top + VERSES).song
+    assert (song.title, len(song.lines)) == (title, 4 if title else 5)
+
+
+@pytest.mark.parametrize("top", ["Low Tide\n\n", "Row\n[Verse 1]\n", "Title: none\n"])
+def test_a_first_line_that_looks_like_a_title_survives_export(top):
+    song = parse_lyrics(top + VERSES)
+    assert reopened(song, ".txt") == song
+
+
+def test_a_title_in_shift_jis_opens():
+    assert read_bytes("Title: そらの歌\n\nRow on".encode("cp932"), "a.txt").song.title == "そらの歌"
+
+
 def test_opening_words_and_words_like_credits_are_sung():
     rows = ["Words by the thousand", "Music: all I know", "Copyright my heart"]
     song = opened(f"{rows[0]}\n\n[Chorus]\n{rows[1]}\n{rows[2]}").song
@@ -116,9 +147,7 @@ def test_lrc_export_times_each_line_by_its_first_syllable():
     ]
 
 
-@pytest.mark.parametrize(
-    ("name", "text"), [("a.txt", "Title: A\n\nそら"), ("a.cho", "#\n\n[G]そら")]
-)
+@pytest.mark.parametrize(("name", "text"), [("a.txt", "Title: A\n\nиду"), ("a.cho", "#\n\n[G]иду")])
 def test_an_error_gives_the_line_as_the_file_counts_it(name, text):
     with pytest.raises(SongError, match="Line 3"):
         opened(text, name)
@@ -129,7 +158,6 @@ def test_an_error_gives_the_line_as_the_file_counts_it(name, text):
     [
         "Я иду домой\nИ пою".encode("cp1251"),
         "Πάμε στη θάλασσα".encode("cp1253"),
-        "そらへ とんで".encode("cp932"),
         "łódź płynie".encode("cp1250"),
         "Don’t go".encode("mac_roman"),
         "Don’t go\nI’m".encode()[:-2],
