@@ -8,12 +8,13 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from songstudio import formats
-from songstudio.song import Chord, Line, Link, Note, Section, Song
+from songstudio import audio, formats
+from songstudio.song import Chord, Line, Link, Note, Section, Song, Tempo
 from songstudio.text import parse_line
 
 TARGET_S = 0.3
 MOST_GROWTH = 15  # ten times the song, with room for noise
+OPTIONS = formats.ExportOptions(render=audio.render)
 VERSE = (
     "The ferry leaves the harbour in the rain",
     "I count the windows shining on the hill",
@@ -37,7 +38,7 @@ def long_song(verse_count: int) -> Song:
             chords += [Chord(tick, "Am7"), Chord(tick + 1920, "F")]
             tick += 3840
         sections.append(Section(f"Verse {number + 1}", tuple(lines)))
-    return Song(tuple(sections), "Ferry", chords=tuple(chords))
+    return Song(tuple(sections), "Ferry", chords=tuple(chords), tempos=(Tempo(120.0),))
 
 
 def best_s(action: Callable[[], object]) -> float:
@@ -53,6 +54,8 @@ def first_use_s(call: str, source: Path, path: Path) -> float:
     """In a new process, so that it counts the format's imports and the dictionary's loading."""
     program = (
         "import sys, time; from songstudio.formats import read, write; path = sys.argv[2]; "
+        "from songstudio import audio, formats; "
+        "options = formats.ExportOptions(render=audio.render); "
         f"song = read(sys.argv[1]).song; start = time.perf_counter(); {call}; "
         "print(time.perf_counter() - start); assert 'torch' not in sys.modules"
     )
@@ -69,16 +72,16 @@ def main() -> int:
         formats.write(typical, source)
         for row in formats.FORMATS:
             extension = row.extensions[0]
-            if extension == ".wav":
-                continue  # its time is the synthesiser's
+            if not row.writer:
+                continue
             small, big = Path(folder, "small" + extension), Path(folder, "big" + extension)
             jobs: dict[str, list[Callable[[], object]]] = {
-                "write(song, path)": [
-                    partial(formats.write, typical, small),
-                    partial(formats.write, large, big),
+                "write(song, path, options)": [
+                    partial(formats.write, typical, small, OPTIONS),
+                    partial(formats.write, large, big, OPTIONS),
                 ]
             }
-            if row.reader:
+            if row.reader and extension != ".wav":  # benchmarks.humming times that
                 jobs["read(path)"] = [partial(formats.read, path) for path in (small, big)]
             for call, actions in jobs.items():
                 warm_s, large_s = map(best_s, actions)
