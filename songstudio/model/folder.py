@@ -5,11 +5,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 
 from songstudio.model.layers import Sizes
-from songstudio.model.location import CONFIG, FORMAT_VERSION, WEIGHTS, damaged, read_config
+from songstudio.model.location import CONFIG, FORMAT_VERSION, WEIGHTS, damaged, read_network
 from songstudio.model.lyric import Vocabulary
 from songstudio.model.network import SongMASS
 
@@ -21,15 +20,13 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> "Model":
-        config = read_config(folder)
+        config, weights = read_network(folder)
         try:
             network = SongMASS(Sizes(**config["sizes"]))
-            network.load_state_dict(load_file(folder / WEIGHTS))
-            vocabulary = Vocabulary(config["words"].split())
-        except (OSError, SafetensorError) as error:
-            raise damaged(folder, f"{WEIGHTS} cannot be read") from error
-        except (AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
+            network.load_state_dict({name: torch.from_numpy(x) for name, x in weights.items()})
+        except (RuntimeError, TypeError) as error:
             raise damaged(folder, f"{WEIGHTS} does not match {CONFIG}") from error
+        vocabulary = Vocabulary(config["words"].split())
         return cls(network.requires_grad_(False).eval().to(device), vocabulary)
 
     def files(self) -> dict[str, bytes]:

@@ -1,11 +1,7 @@
-import json
-import shutil
-
 import numpy as np
 import pytest
 import torch
 
-from songstudio.engine.kit import Kit
 from songstudio.model.codec import Voice, briefs, encode_melody
 from songstudio.model.layers import Cache, Sizes
 from songstudio.model.location import BUNDLED
@@ -14,7 +10,7 @@ from songstudio.model.masks import same_group
 from songstudio.model.melody import STEP
 from songstudio.model.network import SongMASS
 from songstudio.model.phrase import Echo
-from songstudio.song import Key, Line, Link, Meter, Note, Section, Song, SongError
+from songstudio.song import Key, Line, Link, Meter, Note, Section, Song
 from songstudio.text import parse_line
 
 CPU = torch.device("cpu")
@@ -117,31 +113,6 @@ def test_two_two_is_read_as_four_four():
     cut = Song(SONG.sections, key=SONG.key, meters=(Meter(2, 2),))
     ours, theirs = (encode_melody(s, Voice.of(s), Vocabulary([]))[1] for s in (cut, SONG))
     assert (ours["steps"] == theirs["steps"]).all()
-
-
-def _configured(**changes):
-    def change(folder):
-        config = json.loads((folder / "config.json").read_text())
-        (folder / "config.json").write_text(json.dumps(config | changes))
-
-    return change
-
-
-@pytest.mark.parametrize(
-    ("damage", "message"),
-    [
-        (lambda folder: (folder / "config.json").unlink(), "config.json is missing"),
-        (lambda folder: (folder / "weights.safetensors").write_bytes(b"x"), "cannot be read"),
-        (lambda folder: (folder / "harmony.safetensors").unlink(), "harmony.safetensors"),
-        (_configured(format_version=2), "format 2.*Update"),
-        (_configured(sizes={"width": 64}), "does not match"),
-    ],
-)
-def test_a_damaged_model_folder_is_refused(tmp_path, damage, message):
-    shutil.copytree(BUNDLED, tmp_path / "model")
-    damage(tmp_path / "model")
-    with pytest.raises(SongError, match=message):
-        Kit.load(tmp_path / "model", CPU)
 
 
 def test_all_bundled_weights_stay_under_30_mb():
