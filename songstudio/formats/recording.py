@@ -33,6 +33,9 @@ def read(data: bytes, track: str | None = None, pulse: Pulse = UNKNOWN_PULSE) ->
 
 def _decode(data: bytes) -> Samples:
     """In pieces, so that a recording which is too long is refused without holding all of it."""
+    # A recorder that was stopped short never goes back to write in how much it recorded.
+    if data.startswith(b"RIFF") and (at := data.find(b"data\0\0\0\0", 0, 8192)) > 0:
+        data = b"RIFF\xff\xff\xff\xff" + data[8:at] + b"data\xff\xff\xff\xff" + data[at + 8 :]
     pieces: list[Samples] = []
     with suppress(miniaudio.DecodeError):  # what came before the damage is kept
         for piece in miniaudio.stream_memory(data, miniaudio.SampleFormat.FLOAT32, 1, RATE, RATE):

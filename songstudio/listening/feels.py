@@ -1,7 +1,7 @@
 """Which rhythms are likely in a meter. Time is counted in steps, 12 to a quarter note.
 
 Hymns, swing and sixteenth-note pop put their notes in different places, so the usual meters have
-several feels, counted from songs by `training.rhythm_tables`. Any other meter has one, from rules.
+several feels, counted from songs by `training.rhythm_tables`. Most others have one, from rules.
 """
 
 from functools import cache
@@ -53,7 +53,10 @@ def figures(bar: int, before: Steps, steps: Steps, gaps: Steps) -> Steps:
 def feels(meter: Meter) -> list[Feel]:
     tables, name = load_file(FILE), str(meter)
     if f"{name} gaps" not in tables:
-        bar = max(1, meter.bar_ticks // STEP_TICKS)
+        bar, common = meter.bar_ticks // STEP_TICKS, Meter().bar_ticks
+        # 2/4 and 2/2 are heard as 4/4 is, and so is a bar too odd or too long to be felt.
+        if common % meter.bar_ticks == 0 or meter.denominator > 16 or meter.bar_ticks > 2 * common:
+            return [feel._replace(meter=meter) for feel in feels(Meter())]
         nothing = np.zeros((len(PACES) + 1, bar, GAP_BARS * bar))
         return [counted_feel(meter, 1, 100, np.zeros(bar), nothing)]
     parts = (tables[f"{name} {part}"] for part in Feel._fields[1:])
@@ -74,10 +77,10 @@ def counted_feel(meter: Meter, share: float, bpm: float, openings: Floats, gaps:
 
 def _start_chances(meter: Meter) -> Floats:
     """That a note starts on each step of a bar: on triplets, sixteenths, eighths or beats."""
-    steps = np.arange(max(1, meter.bar_ticks // STEP_TICKS))
+    steps = np.arange(meter.bar_ticks // STEP_TICKS)
     chances = np.zeros(len(steps))
     triplets = 0.015 * (meter.denominator <= 4)
-    beat = max(1, meter.beat_ticks // STEP_TICKS)
+    beat = meter.beat_ticks // STEP_TICKS
     for every, chance in ((4, triplets), (3, 0.05), (6, 0.35), (beat, 0.6), (len(steps), 0.8)):
         chances[steps % every == 0] = chance
     return chances

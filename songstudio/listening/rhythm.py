@@ -77,7 +77,7 @@ def _best_reading(
     followed, (feel, openings) = max(tried, key=lambda each: each[0].score)
     if len(tones) > _TRIAL_NOTES:
         followed = follow(starts_s, feel, openings, steadiness)
-    return _notes(tones, followed), followed, feel.meter
+    return _notes(tones, followed, feel.meter), followed, feel.meter
 
 
 def _any_opening(feel: Feel, tempo_bpm: float | None, score: float) -> Openings:
@@ -104,13 +104,14 @@ def _apart(tones: Sequence[Tone]) -> list[Tone]:
     return kept
 
 
-def _notes(tones: Sequence[Tone], followed: Followed) -> list[Note]:
-    """A note lasts until the next or, where there is a real rest, to a whole eighth note."""
-    notes, eighth = [], QUARTER_STEPS // 2
+def _notes(tones: Sequence[Tone], followed: Followed, meter: Meter) -> list[Note]:
+    """A note lasts until the next or, where there is a real rest, to a beat or an eighth note."""
+    notes, beat = [], QUARTER_STEPS * 3 // 2 if meter.compound else QUARTER_STEPS
     for i, (tone, step, due_s, step_s) in enumerate(zip(tones, *followed[:3], strict=True)):
-        # Notes are let go early far more often than late.
-        end = step + (tone.end_s - due_s) / step_s
-        end = max(int(end / eighth + 0.75), step // eighth + 1) * eighth
+        held = (tone.end_s - due_s) / step_s
+        unit = beat if held > 1.5 * beat else QUARTER_STEPS // 2
+        # Notes are let go early more often than late.
+        end = max(int((step + held) / unit + 0.6), step // unit + 1) * unit
         if i + 1 < len(tones):
             legato = tones[i + 1].start_s - tone.end_s < _CONSONANT_S
             end = followed.steps[i + 1] if legato else min(end, followed.steps[i + 1])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from songstudio.listening.background import without_clicks, without_drone
 from songstudio.listening.segmenting import segment
 from songstudio.listening.tones import RATE, Samples, Tone
 from songstudio.listening.tracking import track
@@ -12,10 +13,8 @@ from songstudio.song import Key, SongError
 
 _SHORTEST_S = 0.3
 _SILENT = 10 ** (-66 / 20)
-_NO_TUNE = (
-    "No tune can be heard in the recording, only noise. Sing or hum closer to the microphone, "
-    "somewhere quiet."
-)
+_LEAST_CONFIDENCE = 0.8  # on average; under it, so many notes are lost that the rest mislead
+_CLOSER = "Sing or hum alone, close to the microphone and somewhere quiet."
 
 
 def hear(samples: Samples, key: Key | None = None, clicks_s: Sequence[float] = ()) -> list[Tone]:
@@ -26,7 +25,9 @@ def hear(samples: Samples, key: Key | None = None, clicks_s: Sequence[float] = (
         raise SongError(
             "The recording is silent. Check that the right microphone is chosen and is not muted."
         )
-    tones = segment(track(samples))
-    if not tones:
-        raise SongError(_NO_TUNE)
-    return in_tune(tones, key)
+    contour, lag_s = without_clicks(without_drone(track(samples)), clicks_s)
+    if not (tones := segment(contour)):
+        raise SongError(f"No tune can be heard in the recording, only noise. {_CLOSER}")
+    if contour.confidence[contour.confidence > 0.5].mean() < _LEAST_CONFIDENCE:
+        raise SongError(f"The recording is too noisy to take a tune from. {_CLOSER}")
+    return [tone.later(-lag_s) for tone in in_tune(tones, key)]

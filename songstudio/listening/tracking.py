@@ -48,7 +48,8 @@ def sonority_db(samples: Samples) -> NDArray[np.float64]:
             for part in np.array_split(frames, len(frames) // 2000 + 1)
         ]
     )
-    noise = np.quantile(bands, 0.03, axis=0)
+    # In a recording that is trimmed to the singing, even the quietest frames are not noise.
+    noise = np.minimum(np.quantile(bands, 0.03, axis=0), 0.1 * bands.mean(axis=0))
     clean = np.maximum(bands - 1.5 * noise, 0.3 * noise) + 1e-9
     return 10 / 0.3 * np.log10((clean.astype(np.float64) ** 0.3).sum(axis=1))
 

@@ -1,0 +1,134 @@
+"""The microphone is a real sound server's monitor, which also hears the metronome."""
+
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSpinBox
+
+from songstudio.editing import arrange
+from songstudio.listening import inputs
+from songstudio.listening.tones import RATE
+from songstudio.song import Song, Tempo
+from songstudio.ui.widgets import Choice
+from tests.audio.null_sink import null_sink  # noqa: F401
+from tests.editing.songs import sung
+from tests.listening.midi_backend import ports  # noqa: F401
+from tests.listening.tunes import TUNE, exactly, hummed, pitches, steadily, wav, written
+from tests.ui.writer import with_path
+
+BRISK = Song(tempos=(Tempo(150),))
+TAKE = written("60:2 62:2 62:2 65:4")
+
+
+def past_the_count_in(writer):
+    writer.press("F9")
+    assert writer.window.recording_bar.isVisible(), writer.notice
+    writer.wait(lambda: "Recording" in writer.window.recording_bar.state.text())
+
+
+def stopped(writer):
+    writer.press("Space")
+    writer.wait(lambda: not writer.window.recorder.busy)
+
+
+def choosing(text):
+    return lambda box: next(b for b in box.buttons() if b.text() == text).click()
+
+
+def test_a_hummed_take_is_one_undo_step_and_leads_on_to_words(launch, null_sink, tmp_path):  # noqa: F811
+    writer, levels, asked = launch(BRISK), [], []
+    writer.window.recorder.polled.connect(lambda level, _: levels.append(level))
+    sound = tmp_path / "hum.raw"
+    steadily(exactly(TAKE, 150, 0.3)).astype("<f4").tofile(sound)
+    past_the_count_in(writer)
+    command = ["pacat", "--format=float32le", f"--rate={RATE}", "--channels=1", str(sound)]
+    with subprocess.Popen([*command, "--latency-msec=200"]) as singer:
+        writer.wait(lambda: singer.poll() is not None)
+    stopped(writer)
+    assert pitches(writer.song.notes) == pitches(TAKE)
+    assert np.diff([note.start_tick for note in writer.song.notes]).tolist() == [480] * 3
+    assert max(levels) > 0.7
+    assert "Recorded 4 notes" in writer.notice
+    action = writer.window.menus.actions["Write Words"] = QAction(writer.window)
+    action.triggered.connect(lambda: asked.append(True))
+    writer.click(writer.button("Write words"))
+    assert asked
+    writer.press("Ctrl+Z")
+    assert writer.song is BRISK
+
+
+def test_the_metronome_alone_is_no_tune_and_escape_drops_a_take(launch, null_sink):  # noqa: F811
+    writer = launch(BRISK)
+    past_the_count_in(writer)
+    writer.wait(lambda: writer.window.transport.cursor_tick > 960)
+    stopped(writer)
+    assert "No tune can be heard" in writer.notice
+    writer.press("F9", "Esc")
+    assert not writer.window.recording_bar.isVisible()
+    assert (writer.song, writer.window.transport.cursor_tick) == (BRISK, 0)
+
+
+def test_a_keyboard_take_lands_in_the_bar_of_the_cursor(launch, null_sink, ports):  # noqa: F811
+    writer = launch(BRISK)
+    writer.window.transport.place_cursor(2 * 1920 + 100)
+    writer.press("F9")
+    writer.window.recording_bar.input.textActivated.emit("MIDI: Keys & Pads")
+    writer.wait(lambda: "Recording" in writer.window.recording_bar.state.text())
+    zero_s = time.monotonic()
+    for start_s, _, pitch in exactly(TAKE, 150):
+        time.sleep(max(0, zero_s + start_s - time.monotonic()))
+        ports[0].strike(pitch)
+    time.sleep(0.4)
+    stopped(writer)
+    assert pitches(writer.song.notes) == pitches(TAKE)
+    assert writer.song.notes[0].start_tick // 1920 == 2
+    assert not ports
+
+
+def test_with_nothing_to_record_from_it_says_so(writer, monkeypatch):
+    monkeypatch.setattr(inputs.microphone, "_BACKENDS", [inputs.microphone.miniaudio.Backend.SNDIO])
+    monkeypatch.setattr("mido.get_input_names", list)
+    writer.press("F9")
+    assert "No microphone was found" in writer.notice
+    assert "No MIDI keyboard was found" in writer.notice
+    assert not writer.window.menus.actions["Record"].isChecked()
+
+
+@pytest.mark.parametrize("answer", [choosing("Add at the End"), lambda box: box.close()])
+def test_a_take_over_notes_keeps_both_unless_told(writer, answer):
+    before = writer.song
+    with writer.answering(answer):
+        writer.window.placing.place(TAKE)
+    assert writer.song.lines[: len(before.lines)] == before.lines
+    assert pitches(writer.song.notes[-4:]) == pitches(TAKE)
+
+
+def test_a_take_replaces_notes_when_told_and_never_locked_ones(launch):
+    writer = launch(sung())
+    with writer.answering(choosing("Replace Those Notes")):
+        writer.window.placing.place(TAKE)
+    assert list(writer.song.notes[:4]) == TAKE
+    writer.session.edit("Lock", lambda song: arrange.set_locked(song, [0], True))
+    before = writer.song
+    writer.window.placing.place(TAKE)
+    assert writer.song.lines[0] == before.lines[0]
+    assert len(writer.song.notes) == len(before.notes) + 4
+    assert "locked" in writer.notice
+
+
+def test_a_recording_is_added_at_the_tempo_that_the_writer_gives(launch, tmp_path):
+    def at_tempo(dialog):
+        dialog.findChild(Choice).setCurrentIndex(1)
+        dialog.findChild(QSpinBox).setValue(98)
+        dialog.accept()
+
+    writer, path = launch(), tmp_path / "memo.wav"
+    path.write_bytes(wav(hummed(TUNE)[0]))
+    with writer.answering(with_path(path), at_tempo):
+        writer.menu("Add a Recording")
+    writer.wait(lambda: writer.song.notes)
+    assert (list(writer.song.notes), writer.song.tempos) == (TUNE, (Tempo(98),))
+    assert [len(line.notes) for line in writer.song.lines] == [16, 16]
