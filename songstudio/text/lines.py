@@ -10,7 +10,7 @@ from dataclasses import replace
 from songstudio.song import SongError, Word
 from songstudio.text.letters import is_foreign
 from songstudio.text.lexicon import Role, has_roles
-from songstudio.text.words import MAX_WORD_CHARACTERS, is_sung, parse_word, plain
+from songstudio.text.words import MAX_WORD_CHARACTERS, is_sung, morae, parse_word, plain
 
 # The zero-width joiner is among these, except where it holds the parts of an emoji together.
 _INVISIBLE = re.compile(
@@ -57,7 +57,7 @@ def parse_line(text: str, strict: bool = True) -> tuple[Word, ...]:
 
 def _require_pronounceable(token: str) -> None:
     shown = token if len(token) <= 30 else token[:30] + "…"
-    if is_foreign(token):
+    if is_foreign(token) and not morae(token):
         raise SongError(f"SongStudio cannot pronounce “{shown}”. Write it in Latin letters.")
     if len(token) > MAX_WORD_CHARACTERS:
         raise SongError(

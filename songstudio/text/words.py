@@ -21,7 +21,14 @@ MAX_WORD_CHARACTERS = 200
 _LETTERS = "[a-z]+(?:'[a-z]+)*"
 _PART = re.compile(f"{NUMBER}|{_LETTERS}|&")
 _HYPHENATED = re.compile(f"[^a-z0-9]*({_LETTERS}(?:'?-'?{_LETTERS})+)[^a-z0-9]*")
+_MORA = re.compile(r"\W*[ぁ-ゖァ-ヺ][ぁぃぅぇぉゃゅょっァィゥェォャュョッー]*\W*")
 _INITIALS = re.compile(r"[^a-z0-9]*\d*(?:[a-z][-.&])+[a-z][^a-z0-9]*|\d[\d:]*[ap]m\W*")
+
+
+def morae(text: str) -> list[str]:
+    """A word in kana as the syllables that it is sung in, or none if it has any other letter."""
+    found = _MORA.findall(text) if len(text) <= MAX_WORD_CHARACTERS else []
+    return found if "".join(found) == text else []
 
 
 def is_sung(text: str) -> bool:
@@ -48,10 +55,10 @@ def is_weak(word: Word) -> bool:
 
 @lru_cache(maxsize=1 << 17)
 def parse_word(text: str, role: Role | None = None) -> Word:
-    """What cannot be pronounced becomes one syllable without phonemes."""
+    """What cannot be pronounced has no phonemes, and is one syllable unless it is in kana."""
     folded = fold(text)
     if is_foreign(text) or len(text) > MAX_WORD_CHARACTERS or not _PART.search(folded):
-        return Word(text, (Syllable(text),))
+        return Word(text, tuple(map(Syllable, morae(text) or [text])))
     positions = typed_positions(text)
     if _is_typed_split(folded):
         hyphens = [positions[m.start()] for m in re.finditer("(?<=[a-z'])-(?='?[a-z])", folded)]

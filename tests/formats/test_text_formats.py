@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from songstudio.formats import read_bytes, write
-from songstudio.song import Chord, Key, Link, Meter, Note, SongError, Tempo
+from songstudio.song import Chord, Key, Link, Meter, Note, Section, Song, SongError, Tempo
 from songstudio.text import parse_lyrics
-from tests.formats.making import exported, lantern_song, reopened, shown
+from tests.formats.making import exported, lantern_song, reopened, shown, sung_line
 
 SHEETS = {
     "a.txt": "[Verse]\nThe café’s shut\nWe wait “outside”\n\n[Chorus]\nCome home\nCome soon\n",
@@ -79,6 +79,12 @@ def test_without_headings_only_an_evident_title_is_not_sung(top, title):
 def test_a_first_line_that_looks_like_a_title_survives_export(top):
     song = parse_lyrics(top + VERSES)
     assert reopened(song, ".txt") == song
+
+
+@pytest.mark.parametrize("extension", [".txt", ".cho", ".lrc"])
+def test_kana_come_back_in_their_syllables(extension):
+    song = Song((Section("", (sung_line("そ-ら-へ、 ふぁ-ん", 0, [60] * 5),)),))
+    assert shown(reopened(song, extension)) == ["そ-ら-へ、 ふぁ-ん"]
 
 
 def test_a_title_in_shift_jis_opens():

@@ -126,7 +126,6 @@ def test_lists_as_people_type_them(text, artists):
         ("Звезда", "cp1251"),
         ("Αστέρι", "cp1253"),
         ("Miłość", "cp1250"),
-        ("スピカ", "shift_jis"),
         ("별빛밤", "euc_kr"),
         ("Beyoncé", "mac_roman"),
     ],
@@ -134,6 +133,11 @@ def test_lists_as_people_type_them(text, artists):
 def test_other_old_encodings_are_refused_and_not_garbled(artist, encoding):
     with pytest.raises(SongError, match="UTF-8"):
         read_bytes(f"#EXTM3U\n#EXTINF:1,{artist} - Late\n1.mp3".encode(encoding), "a.m3u")
+
+
+def test_shift_jis_opens():
+    (playlist,) = read_bytes("#EXTM3U\n#EXTINF:1,スピカ - Late\n1.mp3".encode("cp932"), "a.m3u")
+    assert pairs(playlist) == [(("スピカ",), "Late")]
 
 
 def test_utf8_with_a_stray_byte_is_refused_and_not_garbled():

@@ -92,9 +92,9 @@ def test_marks_that_stand_alone_survive():
 
 
 def test_other_scripts_are_refused_or_left_silent():
-    with pytest.raises(SongError, match="さくら"):
-        parse_line("my さくら")
-    assert [sound(w) for w in parse_line("my さくら", strict=False)] == ["maɪ", ""]
+    with pytest.raises(SongError, match="звезда"):
+        parse_line("my звезда")
+    assert [sound(w) for w in parse_line("my звезда", strict=False)] == ["maɪ", ""]
 
 
 @pytest.mark.parametrize(
