@@ -1,0 +1,1 @@
+"""The paper's Tables 1 and 3, from small models trained under one budget."""
