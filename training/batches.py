@@ -7,11 +7,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from songstudio.song import SongError
 from training.data.pool import Pool
 from training.tasks import TASKS, Example
 
 _LEAST_ROOM = 16
 _ATTEMPTS = 4
+_MOST_EMPTY_ROWS = 1000
 _FEATURES = {"syllables", "notes", "steps", "placed", "pitched", "word_steps"}
 
 
@@ -31,6 +33,16 @@ class Batch:
         targets = [[example.target for example in row] for row in rows]
         return cls(_pack(sources, device), _pack(targets, device))
 
+    def counts(self) -> dict[str, int]:
+        """How many things each term of the loss is a mean over."""
+        source, target = self.source, self.target
+        lines = target["line"][:, :, None]
+        counted = {
+            "tokens": target.get("words", target["line"]) >= 0,
+            "attention": (lines == source["line"][:, None, :]) & (lines >= 0),
+        } | ({"held": source["held"] >= 0} if "held" in source else {})
+        return {name: int(places.sum()) for name, places in counted.items()}
+
 
 def sample_rows(
     task: str, pools: Sequence[tuple[Pool, float]], count: int, room: int, rng: np.random.Generator
@@ -38,6 +50,7 @@ def sample_rows(
     """`count` rows, each filled with windows from pools that are drawn by their shares."""
     shares = np.array([share for _, share in pools])
     rows: list[list[Example]] = []
+    empty = 0
     while len(rows) < count:
         row, left = [], room
         for i in rng.choice(len(pools), _ATTEMPTS, p=shares / shares.sum()):
@@ -47,6 +60,9 @@ def sample_rows(
                     row.append(example)
                     left -= max(len(example.source["line"]), len(example.target["line"]))
         rows += [row] if row else []
+        empty = 0 if row else empty + 1
+        if empty > _MOST_EMPTY_ROWS:
+            raise SongError(f"No line for {task} fits in {room} positions. Raise `context`.")
     return rows
 
 

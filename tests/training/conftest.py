@@ -6,8 +6,10 @@ import lzma
 import numpy as np
 import pytest
 
+from songstudio import formats
 from songstudio.text import parse_lyrics
 from tests.lyrics import CHORUS, SECOND_VERSE, VERSE
+from tests.training.songs import song
 from training.__main__ import main
 from training.data.corpora import CORPORA
 
@@ -43,12 +45,37 @@ def record(name, number):
 
 
 @pytest.fixture(scope="session")
-def data(tmp_path_factory):
+def corpora(tmp_path_factory):
     root = tmp_path_factory.mktemp("training")
     for name in (name for corpus in CORPORA.values() for name in corpus.files):
         path = root / "corpora" / f"{name}.jsonl.xz"
         path.parent.mkdir(parents=True, exist_ok=True)
         with lzma.open(path, "wt", preset=0) as file:
             file.writelines(json.dumps(record(name, i)) + "\n" for i in range(len(SPLITS)))
-    main(["prepare", "--corpora", str(root / "corpora"), "--data", str(root / "data")])
-    return root / "data"
+    return root / "corpora"
+
+
+@pytest.fixture(scope="session")
+def data(corpora):
+    main(["prepare", "--corpora", str(corpora), "--data", str(corpora.parent / "data")])
+    return corpora.parent / "data"
+
+
+@pytest.fixture(scope="session")
+def catalogue(tmp_path_factory):
+    """A writer's folder: six songs, two tunes and two lyrics."""
+    folder = tmp_path_factory.mktemp("my-songs")
+    (folder / "older" / "drafts").mkdir(parents=True)
+    names = ("a.song", "b.kar", "c.mid", "older/d.musicxml", "older/e.mxl", "older/drafts/f.song")
+    for seed, name in enumerate((*names, "g.txt", "h.cho")):
+        formats.write(song(seed), folder / name)
+    for seed in (20, 21):
+        formats.write(song(seed, worded=False), folder / f"tune {seed}.mid")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def own_data(catalogue, tmp_path_factory):
+    data = tmp_path_factory.mktemp("own") / "data"
+    main(["prepare", str(catalogue), "--data", str(data)])
+    return data

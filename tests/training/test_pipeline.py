@@ -10,39 +10,20 @@ import pytest
 import torch
 
 from songstudio.engine.api import Engine
+from songstudio.engine.words.originality import WordRuns, numbered
 from songstudio.model.lyric import SYLLABLE
 from songstudio.model.melody import NOTE
 from songstudio.song import SongError
 from songstudio.text import parse_lyrics
-from tests.lyrics import VERSE
+from tests.lyrics import BRIDGE, VERSE
+from tests.training.recipes import TINY
 from training import tasks
 from training.__main__ import RECIPES, main
 from training.batches import Batch
+from training.checkpoint import CHECKPOINT, read_checkpoint
 from training.config import Recipe
 from training.data.pool import Pool
 from training.losses import attention_loss
-from training.train import CHECKPOINT, read_checkpoint
-
-TINY = """
-warmup_steps = 2
-checkpoint_steps = 10
-sizes = { width = 16, heads = 2, feed_forward = 16, encoder_layers = 1, decoder_layers = 1, context = 40 }
-
-[[phases]]
-name = "pre-training"
-steps = 20
-rates = [0.02, 0.01]
-tasks.lyric_to_melody = { rows = 2, pools = { pop = 1, hymn = 1 } }
-tasks.melody_to_lyric = { rows = 1, pools = { pop = 1 } }
-tasks.melody_mass = { rows = 1, pools = { pop-tunes = 1 } }
-tasks.lyric_mass = { rows = 1, pools = { pop-lyrics = 1 } }
-
-[[phases]]
-name = "fine-tuning"
-steps = 10
-rates = [0.01, 0]
-tasks.lyric_to_melody = { rows = 2, pools = { pop = 1 } }
-"""  # noqa: E501
 
 
 def training(data, run):
@@ -76,6 +57,8 @@ def test_a_tiny_model_is_trained_exported_loaded_and_writes(data, run, tmp_path,
     main(["export", "--run", str(run), "--data", str(data), "-o", str(tmp_path)])
     song = Engine(tmp_path).write(parse_lyrics(VERSE))
     assert all(line.sung for line in song.lines) and song.chords
+    known = WordRuns.load(tmp_path)
+    assert known.found(numbered(VERSE)) and not known.found(numbered(BRIDGE))
 
     main(
         [
@@ -158,7 +141,7 @@ def test_the_attention_loss_is_zero_only_on_the_true_alignment(data):
 
 
 def test_broken_text_cannot_reach_the_lyric_decoder(tmp_path):
-    broken = TINY.replace("rows = 1, pools = { pop = 1 }", "rows = 1, pools = { karaoke = 1 }")
+    broken = TINY.replace("rows = 3, pools = { pop = 1 }", "rows = 3, pools = { karaoke = 1 }")
     (tmp_path / "recipe.toml").write_text(broken)
     with pytest.raises(SongError, match="karaoke is too broken"):
         Recipe.read(tmp_path / "recipe.toml")
@@ -166,4 +149,4 @@ def test_broken_text_cannot_reach_the_lyric_decoder(tmp_path):
 
 def test_the_recipes_that_ship_can_be_read():
     widths = {path.stem: Recipe.read(path).sizes.width for path in RECIPES.glob("*.toml")}
-    assert widths == {"bundled": 192, "paper": 512}
+    assert widths.items() >= {"bundled": 192, "paper": 512}.items()

@@ -33,7 +33,7 @@ def voter_examples(song: Degraded, rng: np.random.Generator) -> list[tuple[np.nd
     """Cues and classes: half of the notes that are right in their beat, and a few of the rest."""
     examples = []
     tune = tune_cues(song.record)
-    for grid in (grid for phases in _grids(song.record) for grid in phases):
+    for grid in (grid for phases in fitting_grids(song.record) for grid in phases):
         right = song.in_place(grid.onsets, grid.tempo, STEPS_PER_QUARTER) & song.in_four
         beats = np.rint((song.bar_steps - grid.onsets % STEPS_PER_QUARTER) / STEPS_PER_QUARTER)
         classes = np.where(right, beats.astype(int) % 4, _WRONG_GRID)
@@ -54,7 +54,7 @@ def fit_voter(examples: Sequence[tuple[np.ndarray, np.ndarray]]) -> MLPClassifie
 
 def all_readings(record: Record, voters: Sequence[MLPClassifier]) -> list[Reading]:
     """Every tempo and every barring, with the time that the song has lost put back."""
-    tempos = _grids(record)
+    tempos = fitting_grids(record)
     if not tempos:
         return []
     tune, stress = tune_cues(record), sung_stress(record)
@@ -68,7 +68,7 @@ def all_readings(record: Record, voters: Sequence[MLPClassifier]) -> list[Readin
     return readings
 
 
-def _grids(record: Record) -> list[list[Grid]]:
+def fitting_grids(record: Record) -> list[list[Grid]]:
     if len(record["notes"]) < FEWEST_NOTES:
         return []
     onsets, lengths, _ = np.array(record["notes"], float).T

@@ -11,7 +11,7 @@ from songstudio.song import TICKS_PER_QUARTER, Note
 from training.data.lines_text import Record, TypedLyrics, sung_words
 
 _TYPED_LOG_ODDS = 3.0
-_INSIDE_A_WORD = -1e4
+INSIDE_A_WORD = -1e4
 _LONGEST_TRUE_LINE_SYLLABLES = 14
 
 
@@ -40,13 +40,13 @@ class LineFinder:
         if use_family_text:
             typed = self.lyrics.breaks(record.get("family", ""), words)
             word_scores += _TYPED_LOG_ODDS * np.nan_to_num(2 * typed - 1)
-        scores = np.full(len(notes), _INSIDE_A_WORD)
+        scores = np.full(len(notes), INSIDE_A_WORD)
         scores[firsts[1:]] = word_scores[1:]
         sung = np.zeros(len(notes))
         sung[[syllable[0] for syllable in record["syllables"]]] = 1
         starts = best_starts(notes, bar_ticks, scores, sung)
         # A word that outlasts the longest phrase stays whole.
-        return [0, *(start for start in starts if scores[start] > _INSIDE_A_WORD)]
+        return [0, *(start for start in starts if scores[start] > INSIDE_A_WORD)]
 
 
 def fit_phrase_weights(records: Iterable[Record], lyrics: TypedLyrics) -> dict[str, float]:

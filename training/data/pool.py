@@ -5,13 +5,19 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
 from songstudio.model.codec import BY_NOTE, BY_SYLLABLE, Encoded
+from songstudio.song import SongError
 
 Window = dict[str, np.ndarray]
 _SPACES = {"note": BY_NOTE, "syllable": BY_SYLLABLE}
+
+
+def pool_path(data: Path, split: str, name: str) -> Path:
+    return data / split / f"{name}.npz"
 
 
 class Pool:
@@ -35,8 +41,12 @@ class Pool:
 
     @classmethod
     def load(cls, path: Path) -> "Pool":
-        with np.load(path) as arrays:
-            return cls(dict(arrays))
+        try:
+            with path.open("rb") as file, np.load(file) as arrays:
+                return cls(dict(arrays))
+        except (BadZipFile, EOFError, OSError, ValueError) as error:
+            remedy = "Run `python -m training prepare` first"
+            raise SongError(f"{path} is missing or unreadable. {remedy}.") from error
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

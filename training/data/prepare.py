@@ -10,7 +10,8 @@ from tqdm import tqdm
 
 from songstudio.model.codec import Encoded, Voice, encode_lyrics, encode_melody
 from songstudio.model.lyric import MAX_WORDS, Vocabulary
-from songstudio.song import Song, SongError
+from songstudio.model.melody import Genre
+from songstudio.song import Meter, Song, SongError
 from songstudio.text import is_known, parse_lyrics, plain
 from training.data.borrowed import write_borrowed
 from training.data.corpora import (
@@ -20,31 +21,31 @@ from training.data.corpora import (
     UNBARRED,
     Record,
     of_split,
-    read_records,
 )
-from training.data.pool import Pool
+from training.data.pool import Pool, pool_path
 from training.data.records import regular_lines, to_song
 from training.data.tidy import read_tidy, tidy
 from training.data.unbarred import encode_unbarred
 
 REPORT = "report.json"
+CATALOGUE = "catalogue"  # the records of a folder of songs
 _WORDS = "words.txt"
-_LONGEST_LYRIC_LINE = 32  # syllables; a longer one is prose, or has lost its line breaks
+LONGEST_LYRIC_LINE = 32  # syllables; a longer one is prose, or has lost its line breaks
 
 
 def prepare(corpora: Path, data: Path) -> None:
+    if is_from_folder(data):
+        raise SongError(f"{data} was prepared from your own songs. Give another folder to --data.")
     report = tidy(corpora, data)
-    write_vocabulary(of_split(read_records(corpora, *LYRIC_POOLS), "train"), data)
-    report["pools"] = {
-        pool: encode_pool(
-            read_records(corpora, pool) if pool in LYRIC_POOLS else read_tidy(data, pool),
-            pool,
-            data,
-        )
-        for pool in CORPORA
-    }
+    write_vocabulary(of_split(read_tidy(data, *LYRIC_POOLS), "train"), data)
+    report["pools"] = {pool: encode_pool(read_tidy(data, pool), pool, data) for pool in CORPORA}
     write_borrowed(data)
     (data / REPORT).write_text(json.dumps(report, indent=1), encoding="utf-8")
+
+
+def is_from_folder(data: Path) -> bool:
+    """Whether it was prepared from a folder of songs, and not from the corpora."""
+    return (data / "records" / f"{CATALOGUE}.jsonl").is_file()
 
 
 def write_vocabulary(lyrics: list[Record], data: Path) -> None:
@@ -53,7 +54,7 @@ def write_vocabulary(lyrics: list[Record], data: Path) -> None:
     for record in lyrics:
         songs_using.update({plain(word) for word in set(record["text"].split())})
     ranked = sorted(songs_using, key=lambda word: (-songs_using[word], word))
-    words = [word for word in ranked[: 2 * MAX_WORDS] if _real(word)]
+    words = [word for word in ranked[: 2 * MAX_WORDS] if is_real(word)]
     (data / _WORDS).write_text("\n".join(Vocabulary(words).words), encoding="utf-8")
 
 
@@ -72,7 +73,7 @@ def encode_pool(records: list[Record], pool: str, data: Path) -> dict[str, int]:
                 songs.append(lines)
                 families.append(record["family"])
         if songs:
-            Pool.of(songs, families).save(data / split / f"{pool}.npz")
+            Pool.of(songs, families).save(pool_path(data, split, pool))
         counts[split] = len(songs)
         counts["skipped"] -= len(songs)
     return counts
@@ -81,12 +82,18 @@ def encode_pool(records: list[Record], pool: str, data: Path) -> dict[str, int]:
 def tidy_songs(records: list[Record]) -> Iterator[tuple[Record, Song]]:
     """Each tidied record that has regular lines, with the song of those lines."""
     for record in records:
-        song = regular_lines(to_song(record, record["line_starts"]), record)
+        whole = to_song(record, record["line_starts"])
+        song = regular_lines(whole, Meter(*record["meter"]), "syllables" in record)
         if song.lines:
             yield record, song
 
 
-def _real(word: str) -> bool:
+def lyric_lines(song: Song, genre: Genre, vocabulary: Vocabulary) -> list[Encoded]:
+    lines = encode_lyrics(song, genre, vocabulary).values()
+    return [line for line in lines if len(line["syllables"]) <= LONGEST_LYRIC_LINE]
+
+
+def is_real(word: str) -> bool:
     return is_known(word) or (word.endswith("in") and is_known(f"{word}g"))
 
 
@@ -94,10 +101,9 @@ def _encode(record: Record, pool: str, vocabulary: Vocabulary) -> list[Encoded]:
     genre = CORPORA[pool].genre
     if pool in LYRIC_POOLS:
         try:
-            lines = encode_lyrics(parse_lyrics(record["text"]), genre, vocabulary).values()
+            return lyric_lines(parse_lyrics(record["text"]), genre, vocabulary)
         except SongError:
             return []
-        return [line for line in lines if len(line["syllables"]) <= _LONGEST_LYRIC_LINE]
     for _, song in tidy_songs([record]):
         voice = replace(Voice.of(song), genre=genre, tempo_bpm=record.get("tempo"))
         if pool == UNBARRED:

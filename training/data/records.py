@@ -48,12 +48,13 @@ def to_song(record: Record, line_starts: Sequence[int] = (0,)) -> Song:
     )
 
 
-def regular_lines(song: Song, record: Record) -> Song:
+def regular_lines(song: Song, usual: Meter, worded: bool) -> Song:
     """The song without lines that would teach wrong bars or wrong degrees of the scale."""
-    usual = Meter(*record["meter"])
     scale = (song.key or Key()).scale
 
     def usable(line: Line) -> bool:
+        if not line.notes:
+            return False
         meter = meter_at(song.meters, line.notes[0].start_tick)
         foreign = sum(note.pitch % 12 not in scale for note in line.notes)
         return (
@@ -62,7 +63,7 @@ def regular_lines(song: Song, record: Record) -> Song:
             and meter == meter_at(song.meters, line.notes[-1].start_tick)
             and len(line.notes) <= LONGEST_LINE
             and foreign <= 0.4 * len(line.notes)  # more is a change of key
-            and bool(line.words) == ("syllables" in record)
+            and (line.sung if worded else not line.words)
         )
 
     sections = (Section(part.name, tuple(filter(usable, part.lines))) for part in song.sections)

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from training.data.corpora import CORPORA, LYRIC_POOLS, UNBARRED, Record, of_spl
 from training.data.grid import GridFinder, score_grid
 from training.data.lines import LineFinder, score_lines
 from training.data.lines_text import sung_words
+from training.folders import make_folder
 
 TUNE_POOLS = tuple(pool for pool in CORPORA if pool not in LYRIC_POOLS)
 _VERSIONS_TRIED = 3
@@ -21,7 +23,7 @@ _LONGEST_MARKED_LINE = 16  # syllables; a longer one is two sung lines
 
 
 def tidy(corpora: Path, data: Path) -> dict[str, Any]:
-    """Write each pool's records with `line_starts` (note indices), and return the scores."""
+    """Write each pool's records, tunes with `line_starts` (note indices), and return the scores."""
     records = {pool: read_records(corpora, pool) for pool in TUNE_POOLS}
     barred_pop = records["pop"] + records["rock"] + records["pop-tunes"]
     paired = [record for pool in ("pop", "rock", "standard", "hymn") for record in records[pool]]
@@ -29,22 +31,28 @@ def tidy(corpora: Path, data: Path) -> dict[str, Any]:
     # A family's typed text only places the breaks of its own tunes, so no split sees another.
     lines = LineFinder.fit(of_split(paired, "train"), read_records(corpora, *LYRIC_POOLS))
     records["karaoke"], records[UNBARRED] = _on_grid(records["karaoke"], grids)
-    (data / "records").mkdir(parents=True, exist_ok=True)
     for pool, songs in records.items():
-        with (data / "records" / f"{pool}.jsonl").open("w", encoding="utf-8") as file:
-            for song in tqdm(songs, f"lines: {pool}", unit="song", mininterval=2):
-                if len(song["notes"]) > 1:
-                    print(json.dumps(song | {"line_starts": _line_starts(song, lines)}), file=file)
+        tunes = [song for song in songs if len(song["notes"]) > 1]
+        progress = tqdm(tunes, f"lines: {pool}", unit="song", mininterval=2)
+        write_tidy(data, pool, (x | {"line_starts": _line_starts(x, lines)} for x in progress))
+    for pool in LYRIC_POOLS:
+        write_tidy(data, pool, read_records(corpora, pool))
     return {
         "grid": score_grid(grids, of_split(barred_pop, "test")),
         "lines": score_lines(lines, of_split(paired, "test")),
     }
 
 
+def write_tidy(data: Path, pool: str, records: Iterable[Record]) -> None:
+    make_folder(data / "records")
+    with (data / "records" / f"{pool}.jsonl").open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(record) + "\n" for record in records)
+
+
 def read_tidy(data: Path, *pools: str) -> list[Record]:
     paths = [data / "records" / f"{pool}.jsonl" for pool in pools]
     if not all(path.is_file() for path in paths):
-        raise SongError(f"{data} holds no prepared data. Run `python -m training prepare` first.")
+        raise SongError(f"{data} lacks prepared songs. Run `python -m training prepare` first.")
     return [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
 
 
