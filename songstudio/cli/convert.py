@@ -1,11 +1,20 @@
 """`songstudio convert`"""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from songstudio.cli import files
+from songstudio.listening.pulse import Pulse
+from songstudio.song import Meter
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--tempo", type=float, metavar="BPM", help="of a recording; default: estimated")
+    add("--meter", type=Meter.parse, help="of a recording, such as 3/4; default: estimated")
 
 
 def run(args: Namespace) -> int:
     files.check_output(args.out, [args.input])
-    files.write(files.read(args.input, args.track), args.out, args)
+    song = files.read(args.input, args.track, Pulse(args.tempo, args.meter))
+    files.write(song, args.out, args)
     return 0

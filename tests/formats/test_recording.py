@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from songstudio import formats
+from songstudio.cli import main
 from songstudio.formats import files, recording
 from songstudio.listening.tones import RATE
 from songstudio.song import Key, Meter, SongError
@@ -91,3 +92,13 @@ def test_only_a_recording_takes_a_tempo():
     assert (song.tempos[0].bpm, song.meters) == (98, (Meter(3, 4),))
     with pytest.raises(SongError, match="Only a recording"):
         formats.read_bytes(b"some words", "a.txt", pulse=formats.Pulse(98))
+
+
+def test_convert_turns_a_recording_into_midi_at_a_given_tempo(tmp_path, capsys):
+    source, out = tmp_path / "tune.wav", tmp_path / "tune.mid"
+    source.write_bytes(wav(hummed(TUNE)[0]))
+    assert main(["convert", str(source), str(out), "--tempo", "100", "--meter", "4/4"]) == 0
+    song = formats.read(out).song
+    assert (list(song.notes), song.tempos[0].bpm) == (TUNE, 100)
+    assert main(["convert", str(source), str(out), "--tempo", "nan"]) == 1
+    assert "from 30 to 300" in capsys.readouterr().err

@@ -121,7 +121,7 @@ def test_a_take_replaces_notes_when_told_and_never_locked_ones(launch):
 
 def test_a_recording_is_added_at_the_tempo_that_the_writer_gives(launch, tmp_path):
     def at_tempo(dialog):
-        dialog.findChild(Choice).setCurrentIndex(1)
+        writer.choose(next(c for c in dialog.findChildren(Choice) if c.count() == 2), "Sung at")
         dialog.findChild(QSpinBox).setValue(98)
         dialog.accept()
 

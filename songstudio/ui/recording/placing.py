@@ -25,7 +25,7 @@ class Placing(QObject):
         super().__init__(window)
         self._window = window
         window.recorder.recorded.connect(self.place)
-        window.recorder.state_changed.connect(self._focus_the_roll)
+        window.recorder.state_changed.connect(self._make_ready)
 
     def add_from_file(self) -> None:
         window = self._window
@@ -57,10 +57,10 @@ class Placing(QObject):
         if window.session.edit("Record", change):
             self._announce(notes, remark)
 
-    def _focus_the_roll(self) -> None:
-        """Or the Space that should stop the take would be typed into the lyrics."""
+    def _make_ready(self) -> None:
         if self._window.recorder.recording:
-            self._window.roll.roll.setFocus()
+            self._window.notice.hide()  # it may be about the last take
+            self._window.roll.roll.setFocus()  # or Space would be typed into the lyrics
 
     def _place_opened(self, opened: formats.Opened) -> None:
         song, tune = self._window.session.song, opened.song

@@ -61,9 +61,7 @@ class Recorder(QObject):
     def input(self) -> "Input | None":
         """The writer's choice while that is connected, or else the first."""
         name = self._preferences.get("input", "")
-        return next((each for each in self.inputs if each.name == name), None) or next(
-            iter(self.inputs), None
-        )
+        return min(self.inputs, key=lambda each: each.name != name, default=None)
 
     def look_for_inputs(self) -> None:
         from songstudio.listening.inputs import find_inputs  # loads the devices' libraries
