@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from songstudio.cli import titles
+from songstudio.cli import convert, download, titles
 from songstudio.song import Key, Meter, SongError, Style, VocalRange
 
 _COMMANDS = {
     "melody": "write a melody, with chords, for lyrics",
+    "lyrics": "write words for a melody",
     "align": "fit given words to a given tune",
     "convert": "turn any readable format into any writable one",
     "titles": "suggest titles for playlists",
+    "download": "fetch the singing voice or the lyric model",
     "doctor": "check the device, the model and the sound, and say how to mend each",
 }
 
@@ -28,16 +30,18 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         parser = _Parser(f"songstudio {name}", description=f"{_COMMANDS[name].capitalize()}.")
         {
             "melody": _melody,
+            "lyrics": _lyrics,
             "align": _align,
             "convert": _convert,
             "titles": titles.add_arguments,
+            "download": download.add_arguments,
             "doctor": _engine,
         }[name](parser)
         return parser.parse_intermixed_args(rest, argparse.Namespace(command=name))
     parser = _Parser(
         "songstudio",
         description="An offline partner for writing songs. With no command, opens the window.",
-        epilog="commands:\n" + "\n".join(f"  {name:9}{text}" for name, text in _COMMANDS.items()),
+        epilog="commands:\n" + "\n".join(f"  {name:10}{text}" for name, text in _COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
@@ -56,10 +60,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
 
 def _melody(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("inputs", nargs="+", metavar="LYRICS", help="files with words; - reads standard input")
-    add("-o", "--out", required=True, help="a file, or a folder for several inputs")
-    add("--format", help="the ending of the files written into a folder (default: mid)")
-    add("--seed", type=int, metavar="N", help="the same seed gives the same song")
+    _batch(parser, "LYRICS", "files with words")
     add("--style", choices=[style.value for style in Style], type=str.lower, help="default: pop")
     add("--key", type=Key.parse, help='such as "G major"; default: one that suits the range')
     add("--mode", choices=("major", "minor"), type=str.lower, help="default: by the words' mood")
@@ -67,9 +68,40 @@ def _melody(parser: argparse.ArgumentParser) -> None:
     add("--tempo", type=float, metavar="BPM", help="quarter notes a minute; default: by the mood")
     add("--range", type=VocalRange.parse, help=f"default: {VocalRange()}")
     add("--chords", default="", help='one a bar, repeated through each section: "C G Am F"')
-    add("--adventure", type=float, default=0.5, help="from 0, safe, to 1, wild (default: 0.5)")
     _files(parser)
     _engine(parser)
+
+
+def _lyrics(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    _batch(parser, "MELODY", "files with notes")
+    add("--theme", default="", metavar="TEXT", help="what the song is about; default: its title")
+    add(
+        "--include", action="append", default=[], metavar="WORDS", help='such as "rain, last train"'
+    )
+    add("--rhyme", default="", metavar="SCHEME", help="of each section, such as ABAB; X is free")
+    add("--exact-rhymes", action="store_true", help="allow no near rhymes")
+    repeats = ("chorus", "all", "none")
+    add("--repeat", choices=repeats, default="chorus", help="what repeats its words with its tune")
+    add("--fill", action="store_true", help="keep the words that are there, and write the gaps")
+    add("--profanity", action="store_true", help="allow swearing")
+    _files(parser)
+    _device(parser)
+    add(
+        "--model",
+        metavar="NAME_OR_FOLDER",
+        help="bundled; a folder; or a language model's name on the Hugging Face hub, which is "
+        "downloaded. Default: the recommended one if it is here, or else bundled",
+    )
+
+
+def _batch(parser: argparse.ArgumentParser, metavar: str, inputs: str) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="+", metavar=metavar, help=f"{inputs}; - reads standard input")
+    add("-o", "--out", required=True, help="a file, or a folder for several inputs")
+    add("--format", help="the ending of the files written into a folder (default: mid)")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same song")
+    add("--adventure", type=float, default=0.5, help="from 0, safe, to 1, wild (default: 0.5)")
 
 
 def _align(parser: argparse.ArgumentParser) -> None:
@@ -86,6 +118,7 @@ def _convert(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", metavar="IN", help="- reads standard input")
     parser.add_argument("out", type=Path, metavar="OUT", help="its ending picks the format")
     _files(parser)
+    convert.add_arguments(parser)
 
 
 def _files(parser: argparse.ArgumentParser) -> None:
@@ -100,9 +133,13 @@ def _files(parser: argparse.ArgumentParser) -> None:
 
 
 def _engine(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--device", help="cpu, cuda or mps; default: the best one at hand")
-    add("--model", type=_model, metavar="FOLDER", help="a model folder, or bundled (default)")
+    _device(parser)
+    summary = "a model folder, or bundled (default)"
+    parser.add_argument("--model", type=_model, metavar="FOLDER", help=summary)
+
+
+def _device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", help="cpu, cuda or mps; default: the best one at hand")
 
 
 def _model(text: str) -> Path | None:

@@ -23,7 +23,7 @@ def draw(song: Song, note: Note, line_hint: int | None = None) -> Edited:
             note = replace(note, length_ticks=other.start_tick - note.start_tick)
             break
     song, number = _owner(song, note, line_hint)
-    return Edited(_add(song, number, [note]), frozenset({note.start_tick}))
+    return Edited(add_to_line(song, number, [note]), frozenset({note.start_tick}))
 
 
 def paste(song: Song, notes: Sequence[Note], tick: int, line_hint: int | None = None) -> Edited:
@@ -40,11 +40,11 @@ def paste(song: Song, notes: Sequence[Note], tick: int, line_hint: int | None = 
     while rest:  # each line that is short of notes takes what it needs, and the last all the rest
         song, number = _owner(song, rest[0], line_hint if rest is notes else None)
         count = sum(not syllable.link for syllable in song.lines[number].syllables) or len(rest)
-        song, rest = _add(song, number, rest[:count]), rest[count:]
+        song, rest = add_to_line(song, number, rest[:count]), rest[count:]
     return Edited(song, frozenset(note.start_tick for note in notes))
 
 
-def _add(song: Song, number: int, notes: Sequence[Note]) -> Song:
+def add_to_line(song: Song, number: int, notes: Sequence[Note]) -> Song:
     line = song.lines[number]
     line = rebuilt(line, overlaid(traced(line), [Traced(note, None) for note in notes]))
     return song.with_lines({number: seat_leftovers(line)})

@@ -76,13 +76,14 @@ def joined(lines: Sequence[Line]) -> Line:
     return Line(words, locked=any(line.locked for line in lines)).with_notes(notes, links)
 
 
-def parted(line: Line, word_count: int) -> tuple[Line, Line]:
-    """The line cut after so many words, each part with the notes that it is sung on."""
+def parted(line: Line, word_count: int, cut: int | None = None) -> tuple[Line, Line]:
+    """The line cut after so many words and `cut` notes; by default, those that they are sung on."""
     words, links = bare(line).words, links_of(line)
     head = Line(words[:word_count], locked=line.locked)
     tail = Line(words[word_count:], locked=line.locked)
     early, late = links[: len(head.syllables)], links[len(head.syllables) :]
-    cut = next((link.first_note for link in late if link), len(line.notes))
+    if cut is None:
+        cut = next((link.first_note for link in late if link), len(line.notes))
     early = [
         replace(link, note_count=min(link.note_count, cut - link.first_note))
         if link and link.first_note < cut

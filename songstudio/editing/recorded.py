@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from songstudio.editing import arrange
-from songstudio.editing.adding import _add
+from songstudio.editing.adding import add_to_line
 from songstudio.editing.lookup import Placed, bar_start, notes_between
 from songstudio.editing.notes import Edited, delete
 from songstudio.song import Line, Note, Song, SongError, meter_at
@@ -53,7 +53,7 @@ def place(song: Song, notes: Sequence[Note], phrase_starts: Sequence[int]) -> Ed
     before = max((n for n in sung if lines[n].notes[0].start_tick < min(ticks)), default=-1)
     after = min((n for n in sung if n > before), default=len(lines))
     if before >= 0 and lines[before].notes[-1].end_tick > min(ticks):  # inside a line
-        return Edited(_add(song, before, notes), ticks)
+        return Edited(add_to_line(song, before, notes), ticks)
     done, number = 0, before + 1
     for waiting in range(max(before, 0), min(after + 1, len(lines))):
         count = _wanted(lines[waiting], at_its_end=waiting == before)
@@ -62,7 +62,7 @@ def place(song: Song, notes: Sequence[Note], phrase_starts: Sequence[int]) -> Ed
             near = [end for end in ends if end - done - count in _SPARE_NOTES]
             stop = min(near, key=lambda end: abs(end - done - count), default=done + count)
             stop = len(notes) if waiting == after else stop
-            song = _add(song, waiting, notes[done:stop])
+            song = add_to_line(song, waiting, notes[done:stop])
             done, number = stop, waiting + 1
     for stop in (*phrase_starts, len(notes)):
         if done < stop:

@@ -7,6 +7,7 @@ from typing import IO, Any
 
 from songstudio.engine.options import Direction, MelodyOptions
 from songstudio.engine.titles.tasks import TitleTask
+from songstudio.engine.words.options import LyricOptions
 from songstudio.song import Song, SongError
 
 
@@ -57,7 +58,48 @@ class Attend:
     lines: tuple[int, ...] | None
 
 
-Task = Write | Takes | Harmonize | Align | Fit | Attend | TitleTask
+@dataclass(frozen=True)
+class Phrase:
+    """Answered by the song, with its unmarked tune split into lines."""
+
+    song: Song
+
+
+@dataclass(frozen=True)
+class LoadWriter:
+    options: LyricOptions
+
+
+@dataclass(frozen=True)
+class WriteWords:
+    """Answered by drafts."""
+
+    song: Song
+    options: LyricOptions
+
+
+@dataclass(frozen=True)
+class WordTakes:
+    """Answered by one song for each take."""
+
+    song: Song
+    options: LyricOptions
+    lines: tuple[int, ...]
+    count: int
+
+
+@dataclass(frozen=True)
+class MendWords:
+    """Answered by one song for each suggestion."""
+
+    song: Song
+    options: LyricOptions
+    line: int
+    count: int
+
+
+WordTask = Phrase | LoadWriter | WriteWords | WordTakes | MendWords
+Task = Write | Takes | Harmonize | Align | Fit | Attend | WordTask | TitleTask
 
 
 @dataclass(frozen=True)

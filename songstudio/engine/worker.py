@@ -44,6 +44,16 @@ def answers(engine: "Engine", task: m.Task) -> Iterator[object]:
             yield engine.fit(tune, lyrics, split_notes)
         case m.Attend(song, direction, chosen):
             yield engine.attention(song, direction, chosen)
+        case m.Phrase(song):
+            yield engine.words.phrased(song)
+        case m.LoadWriter(wishes):
+            yield engine.words.writer(wishes)
+        case m.WriteWords(song, wishes):
+            yield from engine.words.drafts(song, wishes)
+        case m.WordTakes(song, wishes, numbers, count):
+            yield from engine.words.take_steps(song, wishes, numbers, count)
+        case m.MendWords(song, wishes, number, count):
+            yield from engine.words.mend(song, number, wishes, count)
 
 
 def _drafts(engine: "Engine", task: m.Write) -> Iterator[Draft | None]:

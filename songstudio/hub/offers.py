@@ -61,8 +61,8 @@ VOICE = Offer(
 )
 
 LYRICS = replace(
-    language_model("HuggingFaceTB/SmolLM2-360M"),
+    language_model("HuggingFaceTB/SmolLM2-360M-Instruct"),
     title="lyric model",
-    size_bytes=727_051_810,
+    size_bytes=727_051_918,
     licence="Apache-2.0",
 )

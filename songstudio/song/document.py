@@ -89,6 +89,12 @@ class Word:
         if not self.syllables:
             raise SongError(f"The word {self.text!r} needs at least one syllable.")
 
+    @property
+    def locked(self) -> bool:
+        """Whether it is pinned to its notes, so that new words are written around it."""
+        links = [syllable.link for syllable in self.syllables]
+        return all(links) and any(link and link.pinned for link in links)
+
 
 @dataclass(frozen=True)
 class Line:

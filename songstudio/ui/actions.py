@@ -28,7 +28,7 @@ class Command:
 def commands(w: "MainWindow") -> dict[str, list[Command | str | None]]:
     """The menus. None is a separator, and a string is a submenu that the window fills."""
     session, files, composer, transport = w.session, w.files, w.composer, w.transport
-    notes, view = w.roll.commands, w.roll.view
+    notes, view, words = w.roll.commands, w.roll.view, w.word_commands
     on_notes = partial(Command, on_notes=True)
 
     def delete_lines() -> None:
@@ -49,6 +49,10 @@ def commands(w: "MainWindow") -> dict[str, list[Command | str | None]]:
 
     def play_or_stop() -> None:
         w.recorder.stop() if w.recorder.recording else transport.toggle()
+
+    def write() -> None:
+        only_a_tune = session.song.notes and not any(line.words for line in session.song.lines)
+        words.write() if only_a_tune else composer.write()
 
     def rewind() -> None:
         transport.place_cursor(0)
@@ -123,6 +127,30 @@ def commands(w: "MainWindow") -> dict[str, list[Command | str | None]]:
             Command("&Remove Empty Bar at Cursor", notes.remove_bar),
         ],
         "&Words": [
+            Command(
+                "&Write Words",
+                words.write,
+                "Ctrl+Shift+Return Ctrl+Shift+Enter",
+                "Write words for the notes that have none, or else offer takes",
+            ),
+            Command(
+                "Word Ta&kes",
+                words.ask_for_takes,
+                "Ctrl+Shift+T",
+                "See other words for the selected lines or words",
+            ),
+            Command(
+                "&Make the Line Fit",
+                words.mend,
+                "Ctrl+Shift+F",
+                "Suggest small changes that fit this line to its notes",
+            ),
+            Command("&Lock or Unlock Words", words.toggle_locks, "Ctrl+Shift+K"),
+            None,
+            Command("Split the Tune into L&ines", words.split_phrases),
+            on_notes("Start a Line &Here", words.start_line, "B"),
+            on_notes("&Join to the Line Before", words.join_lines, "J"),
+            None,
             on_notes("&Edit Syllable", edit_syllable, "Return Enter F2"),
             on_notes("Shift Words Earlier", partial(notes.shift_words, -1), "Ctrl+Shift+Left"),
             on_notes("Shift Words Later", partial(notes.shift_words, 1), "Ctrl+Shift+Right"),
@@ -143,7 +171,7 @@ def commands(w: "MainWindow") -> dict[str, list[Command | str | None]]:
         "&Song": [
             Command(
                 "&Write",
-                composer.write,
+                write,
                 "Ctrl+Return Ctrl+Enter",
                 "Write notes for the lines that need them, or else offer takes",
             ),
@@ -167,6 +195,9 @@ def commands(w: "MainWindow") -> dict[str, list[Command | str | None]]:
             Command("Transpose Song Up", partial(transpose_song, 1)),
             Command("Transpose Song Down", partial(transpose_song, -1)),
             Command("Clear &Melody", lambda: session.edit("Clear Melody", arrange.clear_melody)),
+            None,
+            Command("Choose a Song M&odel…", w.song_model.choose),
+            Command("Use the &Bundled Song Model", w.song_model.use_bundled),
         ],
         "&Play": [
             Command("&Play", play_or_stop, "Space F5", "Play from the cursor, or stop", "play"),

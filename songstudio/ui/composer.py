@@ -86,14 +86,14 @@ class Composer(QObject):
 
         job = Job("Writing takes", None, total=TAKE_COUNT)
         whole = len(chosen) == len(song.lines) > 1  # then repeats of locked lines stay repeats
-        self._start(job, m.Takes(song, options, None if whole else lines, TAKE_COUNT), answered)
+        self.start(job, m.Takes(song, options, None if whole else lines, TAKE_COUNT), answered)
         self.takes.begin(song, lines)
 
     def harmonize(self) -> None:
         if self._require(
             self._session.song.notes, "Chords need a melody. Write or draw one first."
         ):
-            self._apply("New Chords", "Choosing chords", m.Harmonize(self._session.song))
+            self.apply("New Chords", "Choosing chords", m.Harmonize(self._session.song))
 
     def realign(self) -> None:
         song = self._session.song
@@ -101,7 +101,7 @@ class Composer(QObject):
         both = [number for number, line in lines if line.words and line.notes]
         advice = "Select a line that has both words and notes."
         if self._require(both, advice) and (free := self._writable(both)):
-            self._apply("Re-align", "Aligning", m.Align(song, free))
+            self.apply("Re-align", "Aligning", m.Align(song, free))
 
     def fit(self, tune: Song | None = None, split_notes: bool = False) -> None:
         """Lay the lyrics over the song's own tune, or over another in its place."""
@@ -113,7 +113,7 @@ class Composer(QObject):
             and self._require(unlocked, "Fitting moves the words of every line. Unlock them first.")
         ):
             task = m.Fit(tune or song, spelt_out(song), split_notes)
-            self._apply("Fit Words", "Fitting the words", task, lambda: self.fit(tune, True))
+            self.apply("Fit Words", "Fitting the words", task, lambda: self.fit(tune, True))
 
     def offer_fit(self, notices: Sequence[str] = ()) -> None:
         """For when new lyrics have landed on a tune that is the writer's own."""
@@ -164,9 +164,9 @@ class Composer(QObject):
 
         drafts: list[Song] = []
         job = Job("Writing", self._session.song, total=len(written))
-        self._start(job, m.Write(song, options, lines, finish), answered, succeeded)
+        self.start(job, m.Write(song, options, lines, finish), answered, succeeded)
 
-    def _apply(
+    def apply(
         self, label: str, caption: str, task: m.Task, split: Callable[[], None] | None = None
     ) -> None:
         results: list[Song] = []
@@ -182,9 +182,9 @@ class Composer(QObject):
                 self._session.reveal_wanted.emit()
             self._session.hinted.emit(f"{label}: {'nothing to change' if same else 'done'}.")
 
-        self._start(Job(caption, self._session.song), task, results.append, succeeded, split)
+        self.start(Job(caption, self._session.song), task, results.append, succeeded, split)
 
-    def _start(
+    def start(
         self,
         job: Job,
         task: m.Task,

@@ -31,7 +31,8 @@ class EngineClient(QObject):
         super().__init__(parent)
         self.ready = False
         self.process: subprocess.Popen[bytes] | None = None
-        self._arguments = [f"--{k}={v}" for k, v in (("device", device), ("model", model)) if v]
+        self._device, self.model = device, model
+        self._flags: list[str] = []
         self._ids = count(1)
         self._pending: dict[int, _Callbacks] = {}
         self._outbox: SimpleQueue[m.Request | m.Cancel | None] = SimpleQueue()
@@ -41,8 +42,10 @@ class EngineClient(QObject):
     def start(self) -> None:
         if self.process:
             return
+        settings = (("device", self._device), ("model", self.model))
+        arguments = self._flags + [f"--{name}={value}" for name, value in settings if value]
         self.process = process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "songstudio.engine.worker", *self._arguments],
+            [sys.executable, "-P", "-m", "songstudio.engine.worker", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -58,6 +61,12 @@ class EngineClient(QObject):
         for thread in self._threads:
             thread.start()
         self.state_changed.emit()
+
+    def use(self, model: Path | None) -> None:
+        """Start again with another song model. Whatever was asked of the old one is stopped."""
+        self.model = model
+        self._stop(SongError("Stopped, because the model changed."))
+        self.start()
 
     def ask(
         self,
@@ -123,9 +132,12 @@ class EngineClient(QObject):
                 )
 
     def _fail(self, error: SongError) -> None:
+        self._stop(error)
+        self.failed.emit(str(error))
+        self.state_changed.emit()
+
+    def _stop(self, error: SongError) -> None:
         waiting = list(self._pending.values())
         self.close()
         for callbacks in waiting:
             callbacks.finished(error)
-        self.failed.emit(str(error))
-        self.state_changed.emit()

@@ -18,10 +18,12 @@ if TYPE_CHECKING:
 _ROLL_MENU = (
     *("Cut", "Copy", "Paste", "Duplicate", "Delete", None, "Split", "Merge", "Quantise", None),
     *("Get Takes", "Rewrite Lines", "Lock or Unlock Lines", None),
+    *("Word Takes", "Start a Line Here", "Join to the Line Before", None),
     *("Insert Bar at Cursor", "Remove Empty Bar at Cursor"),
 )
 _LYRIC_MENU = (
     *("Cut", "Copy", "Paste", None, "Split and Pronunciation", None),
+    *("Word Takes", "Make the Line Fit", "Lock or Unlock Words", None),
     *("Get Takes", "Rewrite Lines", "Lock or Unlock Lines", "Re-align", "Delete Lines"),
 )
 

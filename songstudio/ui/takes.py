@@ -1,7 +1,10 @@
 """The takes on offer. Hearing one changes nothing; keeping one is an undo step."""
 
+from operator import attrgetter
+
 from PySide6.QtCore import QObject, Signal
 
+from songstudio.editing.wording import graft_words, same_notes
 from songstudio.editing.writing import Suggested, graft, same_words
 from songstudio.song import Song, SongError
 from songstudio.ui.session import Proposal, Session
@@ -19,6 +22,7 @@ class TakeList(QObject):
         self._session, self._transport, self._suggested = session, transport, suggested
         self.songs: list[Song] = []
         self.lines: tuple[int, ...] = ()
+        self.of_words = False  # whether they differ in their words, or in their notes
         self._asked = Song()
         self._heard: tuple[int, Proposal] | None = None
         session.opened.connect(self.clear)
@@ -33,12 +37,13 @@ class TakeList(QObject):
     def kept(self) -> int | None:
         """The take that the song now has."""
         now = self._session.song.lines
-        has = (all(take.lines[n].notes == now[n].notes for n in self.lines) for take in self.songs)
+        part = attrgetter("words" if self.of_words else "notes")
+        has = (all(part(take.lines[n]) == part(now[n]) for n in self.lines) for take in self.songs)
         return next((index for index, same in enumerate(has) if same), None)
 
-    def begin(self, asked: Song, lines: tuple[int, ...]) -> None:
+    def begin(self, asked: Song, lines: tuple[int, ...], of_words: bool = False) -> None:
         self.clear()
-        self._asked, self.lines = asked, lines
+        self._asked, self.lines, self.of_words = asked, lines, of_words
         self.begun.emit()
         self.changed.emit()
 
@@ -73,19 +78,22 @@ class TakeList(QObject):
     def keep(self, index: int | None = None) -> None:
         """Keep a take; by default, the one being heard."""
         chosen = self.heard if index is None else index
-        if chosen is not None and self._session.edit(
-            "Keep Take", lambda _: self._with_take(chosen)
-        ):
+        if chosen is None:
+            return
+        if self._session.edit("Keep Take", lambda _: self._with_take(chosen)) and not self.of_words:
             self._suggested.remember(self.songs[chosen].lines[number] for number in self.lines)
 
     def _with_take(self, index: int) -> Song:
         song = self._session.song
+        if self.of_words:
+            return graft_words(song, self.songs[index], self.lines)
         # After one take is kept as it came, another can still replace it whole.
         asked = song if any(song is take for take in self.songs) else self._asked
         return graft(song, asked, self.songs[index], self.lines)
 
     def _drop_if_stale(self) -> None:
-        if self.lines and not same_words(self._session.song, self._asked, self.lines):
+        still_fits = same_notes if self.of_words else same_words
+        if self.lines and not still_fits(self._session.song, self._asked, self.lines):
             self.clear()
         elif self.lines:
             self.changed.emit()

@@ -20,7 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 from songstudio import formats
+from songstudio.engine.messages import LoadWriter
 from songstudio.engine.options import MelodyOptions
+from songstudio.engine.words.options import LyricOptions
 from songstudio.song import Song
 from songstudio.ui import dialogs
 from songstudio.ui.alignment.panel import AlignmentPanel
@@ -42,11 +44,16 @@ from songstudio.ui.recording.recorder import Recorder
 from songstudio.ui.recovery import Recovery
 from songstudio.ui.roll.panel import RollPanel
 from songstudio.ui.session import Session
+from songstudio.ui.song_model import SongModel, remembered_model
 from songstudio.ui.theme import ART, THEMES, apply_theme
 from songstudio.ui.transport import Transport
 from songstudio.ui.widgets import action_button, configured, is_play_key
+from songstudio.ui.words.commands import WordCommands
+from songstudio.ui.words.panel import WordsPanel
+from songstudio.ui.words.rhymes import RhymePanel
 
 EXAMPLE = Path(__file__).parents[1] / "resources" / "example.song"
+_WORDS_TAB = 1
 
 
 class MainWindow(QMainWindow):
@@ -57,7 +64,8 @@ class MainWindow(QMainWindow):
         self.preferences = Preferences(folder)
         apply_theme(self.preferences.get("theme", THEMES[0]))
         self.session = session = Session(self)
-        self.engine = EngineClient(self, device, model)
+        self.engine = EngineClient(self, device, model or remembered_model(self.preferences))
+        self.song_model = SongModel(self, session, self.engine, self.preferences)
         self.transport = transport = Transport(session, self.preferences.load_mix())
         self.composer = Composer(session, self.engine, transport, self._melody_options)
         self.files = Files(self, session, transport, self.preferences)
@@ -71,6 +79,15 @@ class MainWindow(QMainWindow):
         self.roll = RollPanel(session, transport)
         self.alignment = AlignmentPanel(session, transport, self.engine)
         self.takes = TakesPanel(session, self.composer.takes)
+        self.words = WordsPanel(session, self.composer.takes, self.preferences)
+        self.word_commands = WordCommands(
+            session,
+            self.composer,
+            transport,
+            self._lyric_options,
+            self.lyrics.editor.word_at_cursor,
+        )
+        self.rhymes = RhymePanel(session, self.lyrics, self.words.profanity.isChecked)
         self.sound = SoundPanel(transport)
         self.status = StatusBar(session, self.engine, self.composer)
         self.playlists = PlaylistsPage()
@@ -78,7 +95,7 @@ class MainWindow(QMainWindow):
         self._add_tools()
         self._lay_out()
         self.pages.tabs.currentChanged.connect(lambda: self.recorder.stop())
-        self.engine.failed.connect(session.tell)
+        self.words.shown.connect(self._load_writer)
         session.changed.connect(self._show_title)
         session.opened.connect(self.lyrics.editor.setFocus)
         self.lyrics.editor.replaced.connect(self.composer.offer_fit)
@@ -144,7 +161,7 @@ class MainWindow(QMainWindow):
             self.showMaximized()
 
     def reset_layout(self) -> None:
-        self._columns.setSizes([330, max(400, self.width() - 572), 240])
+        self._columns.setSizes([330, max(400, self.width() - 612), 280])
         self._rows.setSizes([max(200, self.height() - 285), 185])
 
     def event(self, event: QEvent) -> bool:
@@ -191,6 +208,18 @@ class MainWindow(QMainWindow):
     def _melody_options(self, song: Song) -> MelodyOptions:
         return self.takes.refine(self.song_bar.options(song))
 
+    def _lyric_options(self) -> LyricOptions:
+        """Asking for words is when their controls, and a better model, are worth showing."""
+        self.side.setCurrentIndex(_WORDS_TAB)
+        options = self.words.options()
+        self.words.model.offer_once()
+        return options
+
+    def _load_writer(self) -> None:
+        """While the writer thinks of a theme. If it fails, asking for words will say why."""
+        task = LoadWriter(LyricOptions(model=self.words.model.value))
+        self.engine.ask(task, lambda _: None, lambda _: None)
+
     def _offer_recovery(self, copies: list[Path]) -> None:
         def recover() -> None:
             if self.files.new() and self.recovery.recover(copies[0]):
@@ -220,12 +249,23 @@ class MainWindow(QMainWindow):
             [action_button(actions[name], name) for name in ("Unpin", "Re-align")]
         )
         self.takes.set_tools(action_button(actions["Get Takes"], "Get takes"))
+        self.words.set_tools(
+            action_button(actions["Write Words"], "Write words"),
+            action_button(actions["Word Takes"], "Takes"),
+            action_button(actions["Make the Line Fit"], "Make it fit"),
+        )
 
     def _lay_out(self) -> None:
         self.side = side = configured(
-            QTabWidget(), accessibleName="Takes and sound", minimumWidth=232
+            QTabWidget(), accessibleName="Takes, words and sound", minimumWidth=264
         )
-        for name, panel in (("Takes", self.takes), ("Sound", self.sound)):
+        tabs = {
+            "Takes": self.takes,
+            "Words": self.words,
+            "Rhymes": self.rhymes,
+            "Sound": self.sound,
+        }
+        for name, panel in tabs.items():
             scroller = configured(
                 QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus
             )
@@ -233,7 +273,8 @@ class MainWindow(QMainWindow):
             scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             scroller.setWidget(panel)
             side.addTab(scroller, name)
-        self.composer.takes.begun.connect(lambda: side.setCurrentIndex(0))
+        takes = self.composer.takes
+        takes.begun.connect(lambda: side.setCurrentIndex(_WORDS_TAB if takes.of_words else 0))
         self._rows = _splitter(Qt.Orientation.Vertical, [self.roll, self.alignment], grows=0)
         self._columns = _splitter(
             Qt.Orientation.Horizontal, [self.lyrics, self._rows, side], grows=1

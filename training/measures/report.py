@@ -4,14 +4,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from songstudio.engine.api import Engine
+from songstudio.engine.words.options import BUNDLED_WRITER
 from training.measures.alignment import alignment_rows
 from training.measures.chords import chord_rows
 from training.measures.likelihood import likelihood_rows
+from training.measures.lyrics import lyric_rows
 from training.measures.melodies import Row, melody_rows, take_rows
 
 
 def report(
-    model: Path, device: str | None, data: Path, split: str, songs: int, only: Sequence[str]
+    model: Path,
+    device: str | None,
+    data: Path,
+    split: str,
+    songs: int,
+    only: Sequence[str],
+    writer: str = BUNDLED_WRITER,
 ) -> str:
     engine = Engine(model, device)
     measures: dict[str, Callable[[], list[Row]]] = {
@@ -20,6 +28,7 @@ def report(
         "takes": lambda: take_rows(engine, data, split, songs // 2),
         "chords": lambda: chord_rows(engine, data, split),
         "alignment": lambda: alignment_rows(engine, data, split),
+        "lyrics": lambda: lyric_rows(engine, data, split, songs // 2, writer),
     }
     return "\n\n".join(f"## {name}, {split} split\n\n{_table(measures[name]())}" for name in only)
 

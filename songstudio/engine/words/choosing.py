@@ -1,4 +1,4 @@
-"""Which model a name or a folder means. Safe to import without torch, and never uses the network."""
+"""Which model a name or a folder means. Needs neither torch nor the network."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from songstudio.song import SongError
 
 
 def language_model(model: str | None) -> tuple[str, Path] | None:
-    """The name and folder of the pretrained model that writes, or None where SongMASS does alone."""
+    """The name and folder of the pretrained model, or None where SongMASS writes alone."""
     if model == BUNDLED_WRITER:
         return None
     if model is None:
@@ -22,11 +22,18 @@ def language_model(model: str | None) -> tuple[str, Path] | None:
             "download it, or choose the bundled model."
         )
     if lacking := hub.missing(hub.LYRICS, Path(model)):
-        cause = f"it has no {' or '.join(lacking)}" if Path(model).is_dir() else "no such folder"
-        raise SongError(
-            f"{model} is not a usable language model: {cause}. Choose another, or the bundled model."
+        cause = (
+            f"it has no {' or '.join(lacking)}" if Path(model).is_dir() else "no such folder exists"
         )
+        raise unusable(model, cause)
     return model, Path(model)
+
+
+def unusable(name: str, cause: str) -> SongError:
+    return SongError(
+        f"{name} is not a usable language model: {cause.rstrip('.')}. "
+        "Choose another, or the bundled model."
+    )
 
 
 def hub_offer(model: str) -> hub.Offer | None:

@@ -13,7 +13,7 @@ from songstudio.song import Line, Section, Song, meter_at
 from songstudio.text import SectionKind, section_kind
 
 # A wordless line past these is a stretch of tune, and not a phrase that the writer has marked.
-_ONLY_PHRASE_NOTES, _PHRASE_NOTES, _PHRASE_BARS = 12, 24, 5
+_ONLY_PHRASE_NOTES, _PHRASE_NOTES, _PHRASE_BARS = 12, 24, 8
 _STANZA_COSTS = {1: 3.0, 2: 1.2, 3: 1.4, 4: 0.0, 5: 1.2, 6: 0.9, 7: 2.4, 8: 1.5}  # by lines
 _REACH = 64  # lines, within which a varied repeat is recognised
 

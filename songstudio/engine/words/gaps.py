@@ -14,18 +14,13 @@ def has_gap(line: Line) -> bool:
     return bool(line.notes) and (len(sung) < len(line.notes) or bool(_BLANK.search(line.text)))
 
 
-def is_locked(word: Word) -> bool:
-    links = [syllable.link for syllable in word.syllables]
-    return all(links) and any(link and link.pinned for link in links)
-
-
 def kept_words(line: Line, number: int, fill: bool) -> tuple[Word, ...]:
     """With their links: the locked words or, where only gaps are filled, all of them."""
     if _BLANK.search(line.text):
         return _around_blanks(line, number).words
     if fill and line.words and not line.sung:
         raise _crowded(line, number)
-    return tuple(word for word in line.words if fill or is_locked(word))
+    return tuple(word for word in line.words if fill or word.locked)
 
 
 def _around_blanks(line: Line, number: int) -> Line:

@@ -48,7 +48,7 @@ class Includer:
             if any(text in other for other in texts):
                 continue
             ideal = (len(items) - 1 - i) * len(fresh) // len(items)
-            order = sorted(range(len(fresh)), key=lambda n: abs(n - ideal))  # noqa: B023
+            order = sorted(range(len(fresh)), key=lambda n: abs(n - ideal))
             floors = (LIMPING, -np.inf) if words in required else (LIMPING,)
             placed = any(self._assign(fresh[n], words, floor) for floor in floors for n in order)
             if not placed and words in required:

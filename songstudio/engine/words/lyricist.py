@@ -194,7 +194,9 @@ class Lyricist:
         ]
         after = self.lines[number + 1 : self._starts[here + 1]][:1]
         following = after[0] if after and after[0].words else None
-        return Scene(frame, self._voice, self.song.meters, self._theme, before, following)
+        return Scene(
+            frame, self._voice, self.song.meters, self._theme, before, following, not after
+        )
 
     def _is_original(self, number: int, frame: Frame, line: Line) -> bool:
         """Runs that the writer's own words make are their business."""

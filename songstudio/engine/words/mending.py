@@ -5,8 +5,8 @@ from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
 
-from songstudio.engine.words.frame import LIMPING, Frame, framed, unlinked
-from songstudio.engine.words.gaps import has_gap, is_locked
+from songstudio.engine.words.frame import LIMPING, framed, unlinked
+from songstudio.engine.words.gaps import has_gap
 from songstudio.engine.words.lyricist import Lyricist
 from songstudio.engine.words.spelling import recased
 from songstudio.engine.words.wordbook import Wordbook
@@ -53,10 +53,10 @@ def mended(lyricist: Lyricist, number: int) -> list[Line]:
             raise SongError(f"Line {number + 1} fits its notes already. Ask for takes instead.")
     if book.real[first := book.place(words[0].text)] and book.words[first].islower():
         words = (recased(words[0], str.lower), *words[1:])  # it may no longer come first
-    locked = {ours for ours, word in zip(words, line.words, strict=True) if is_locked(word)}
+    locked = {ours for ours, word in zip(words, line.words, strict=True) if word.locked}
     odds = lyricist.held_odds(number)[1:].clip(-8, 8)
-    usual = len(line.notes) - np.count_nonzero(odds > 0)
-    edits = {}
+    usual = len(line.notes) - int((odds > 0).sum())
+    edits: dict[object, tuple[float, Frame, Words, int, Words]] = {}
     for size in range(max(1, usual - 2), len(line.notes) + 1):
         frame = lyricist.frame_of_size(number, size)
         holds = np.sort(odds)[::-1][: len(line.notes) - size].sum()
@@ -80,7 +80,7 @@ def mended(lyricist: Lyricist, number: int) -> list[Line]:
                 found.setdefault(new.text.lower(), (score + _FLUENCY * fluency, new))
     if not found:
         raise SongError(
-            f"No small change fits line {number + 1} to its notes. Ask for takes, or change the tune."
+            f"No small change makes line {number + 1} fit. Ask for takes, or change its notes."
         )
     return [new for _, new in sorted(found.values(), key=lambda item: -item[0])]
 

@@ -1,4 +1,4 @@
-"""Which common words follow which in songs: rough, but quick enough to ask of every word at once."""
+"""Which common words follow which in songs: rough, but quick to ask of every word at once."""
 
 from functools import cache
 

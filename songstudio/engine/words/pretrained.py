@@ -12,16 +12,18 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 from transformers.utils import logging
 
 from songstudio.engine.words import prompts
+from songstudio.engine.words.choosing import unusable
+from songstudio.engine.words.packing import pack
 from songstudio.engine.words.pairs import Floats
 from songstudio.engine.words.source import Scene, Shoot, Source, Token
 from songstudio.engine.words.wordbook import Wordbook
 from songstudio.model.device import has_bfloat16
 from songstudio.model.fields import Ints
-from songstudio.song import SongError
 
 _LOCAL: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 _FRAGMENT_SHARE = 0.2  # of the words that begin with a piece of a word, about those that we list
 _NEXT_LINE_WORDS = 3  # that a line must lead into
+_FINISHED = 1.5  # the weight of the odds that a line is over, since a cut-off one is useless
 _RELATED = 60
 
 
@@ -34,18 +36,22 @@ class Pretrained(Source):
         dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(folder, **_LOCAL)
-            model, report = AutoModelForCausalLM.from_pretrained(
+            loaded: Any = AutoModelForCausalLM.from_pretrained(
                 folder, dtype=dtype, use_safetensors=True, output_loading_info=True, **_LOCAL
             )
         except Exception as error:  # each of its libraries has errors of its own
-            raise _unusable(name, str(error).strip().partition("\n")[0][:200]) from error
+            raise unusable(name, str(error).strip().partition("\n")[0][:200]) from error
+        model, report = loaded
         if report["missing_keys"]:  # they would be left at random
-            raise _unusable(name, "its weights do not match its config.json")
+            raise unusable(name, "its weights do not match its config.json")
         self._model = model.to(device).eval()
+        if device.type == "cpu" and dtype is torch.bfloat16:
+            pack(self._model)
+        self._dtype = dtype
         self._cache = DynamicCache()
         self._prompt: list[int] = []
         self._word_classes = {opening: self._first_tokens(opening) for opening in (False, True)}
-        self._line_ends = [ids[0] for ids in self._encode("a", ["\n", "\n\n", ".", "!", "?"])]
+        self._line_ends: list[int] = []
         self._lead_on: list[int] = []
 
     def related(self, theme: str) -> Floats:
@@ -73,7 +79,9 @@ class Pretrained(Source):
         output = self._model(self._tensor(prompt[shared:]), cache=self._cache, logits_to_keep=1)
         self._prompt = prompt
         following = scene.after.words[:_NEXT_LINE_WORDS] if scene.after else ()
-        lead_on = "\n" + " ".join(word.text for word in following)
+        marks = prompts.endings(len(scene.before[-1][1]), scene.closes)
+        self._line_ends = [ids[0] for ids in self._encode("a", marks)]
+        lead_on = f"{marks[0]}\n" + " ".join(word.text for word in following)
         self._lead_on = self._encode("a", [lead_on])[0] if following else []
         return len(prompt), output.logits[0, -1].float().log_softmax(-1).cpu()
 
@@ -84,7 +92,7 @@ class Pretrained(Source):
 
     def _feed(self, fed: list[Any], seen: Ints) -> Tensor:
         places = self._tensor(seen)
-        mask = torch.zeros_like(places, dtype=self._model.dtype)
+        mask = torch.zeros_like(places, dtype=self._dtype)
         output = self._model(
             self._tensor(fed),
             attention_mask=mask.masked_fill(places < 0, torch.finfo(mask.dtype).min)[None],
@@ -99,7 +107,7 @@ class Pretrained(Source):
     def _adjustments(self, shoots: Sequence[Shoot], after: Tensor, closing: bool) -> Floats:
         """The chance that the line ends here, unless the next line's tokens have counted it."""
         if closing and not self._lead_on:
-            return after[:, self._line_ends].logsumexp(-1).double().numpy()
+            return _FINISHED * after[:, self._line_ends].logsumexp(-1).double().numpy()
         return np.zeros(len(shoots))
 
     def _first_tokens(self, opening: bool) -> tuple[Tensor, Floats]:
@@ -125,10 +133,3 @@ class Pretrained(Source):
 
     def _tensor(self, values: Any) -> Tensor:
         return torch.as_tensor(values, device=self._device)[None]
-
-
-def _unusable(name: str, cause: str) -> SongError:
-    return SongError(
-        f"{name} is not a usable language model: {cause.rstrip('.')}. "
-        "Choose another, or the bundled model."
-    )

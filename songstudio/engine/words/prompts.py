@@ -6,19 +6,6 @@ from songstudio.text.lines import tidy
 NO_THEME = "something"
 _LINES_AT_A_TIME = 12  # old lines leave the prompt in blocks, since each cut costs a whole reading
 
-# It sets the manner: short plain lines, things that can be seen, and no punctuation.
-_EXAMPLE = """Song lyrics
-
-A song about moving house
-
-[Verse]
-We packed the kitchen in the dark
-And left the keys behind
-I drove us slowly past the park
-With summer on my mind
-
-"""
-
 
 def song_so_far(scene: Scene) -> str:
     total = sum(len(lines) for _, lines in scene.before)
@@ -26,11 +13,23 @@ def song_so_far(scene: Scene) -> str:
     blocks = []
     for number, (name, lines) in enumerate(scene.before, start=1):
         if lines[skipped:] or number == len(scene.before):
-            rows = [f"[{tidy(name)[:40] or 'Verse'}]", *(line.text for line in lines[skipped:])]
-            blocks.append("".join(f"{row[:200]}\n" for row in rows))
+            rows = [f"[{tidy(name)[:40] or 'Verse'}]"]
+            for index, line in list(enumerate(lines))[skipped:]:
+                last = index == len(lines) - 1 and number < len(scene.before)
+                rows.append(line.text[:200] + endings(index, last)[0] * line.text[-1].isalnum())
+            blocks.append("".join(f"{row}\n" for row in rows))
         skipped = max(0, skipped - len(lines))
-    about = f"A song about {tidy(scene.theme)}" if scene.theme else "Another song"
-    return f"{_EXAMPLE}{about}\n\n" + "\n".join(blocks)
+    about = f" about {tidy(scene.theme)}" if scene.theme else ""
+    return f"Here are the lyrics of a beautiful song{about}.\n\n" + "\n".join(blocks)
+
+
+def endings(index: int, last: bool) -> list[str]:
+    """The marks that a section's line may end with, the usual one first.
+
+    The song itself has none, but a model that is shown a sentence to each pair of lines finishes
+    its thoughts.
+    """
+    return [".", "!", "?"] if last or index % 2 else [",", ".", "!", "?", "\n"]
 
 
 def associations(theme: str) -> str:

@@ -17,6 +17,9 @@ from songstudio.text.words import parse_word
 
 _CHILDREN = 4  # of one candidate at a step, so that the beam does not become one line's variants
 _FINALISTS = 10
+# One word that makes no sense spoils a line, however likely the others are. So it costs extra for a
+# word not to be some nats likelier here than it is anywhere.
+_IN_PLACE, _OUT_OF_PLACE = 1.5, 0.8
 _PROMISE = 0.8  # the lookahead's weight, while a line is unfinished
 _ENDING = 0.6  # and that of its odds that the last word ends a line
 
@@ -60,7 +63,7 @@ def search(
     live, finished = ([start], []) if start.slot < len(frame) else ([], [(0.0, start)])
     while live:
         live = _read(panel, live, closing=False) if live[0].run else live
-        growing = []
+        growing: list[tuple[float, Candidate]] = []
         for rank, child in _children(panel, book, frame, live, ahead, taste, rng):
             (growing if child.slot < len(frame) else finished).append((rank, child))
         live = _best(growing, panel.width)
@@ -98,6 +101,7 @@ def _children(
     children = []
     for parent, chance in zip(live, chances, strict=True):
         gain = ahead.gain[parent.slot] + taste.after(parent.places)
+        gain += _OUT_OF_PLACE * np.minimum(chance + book.rarity - _IN_PLACE, 0)
         rank = parent.score + chance + gain + _PROMISE * ahead.promise[parent.slot]
         count = 2 * panel.width if len(live) == 1 else _CHILDREN
         shortlist = np.argpartition(-rank, 3 * count)[: 3 * count]

@@ -33,6 +33,7 @@ class Scene:
     theme: str
     before: Sequence[tuple[str, Sequence[Line]]]
     after: Line | None  # the next line of its section, if that has its words
+    closes: bool  # whether it is its section's last
 
 
 class Shoot(NamedTuple):

@@ -20,7 +20,7 @@ _FILLER = -1.5
 _THEME = 4.0
 _USED_WORD, _USED_PAIR, _USED_OPENING, _USED_ENDING = -2.5, -2.0, -1.5, -6.0
 _TWICE_IN_A_LINE = -2.0  # for a function word; no other may come twice
-_NEAR_RHYME, _SELF_RHYME = -2.5, -3.0  # the second is "night" with "tonight"
+_NEAR_RHYME, _SELF_RHYME = -1.8, -4.0  # the second is "night" with "tonight"
 _RHYMABLE, _PLENTY = 0.7, 1e-3  # the weight of having rhymes to come, and the use that is enough
 
 

@@ -28,7 +28,7 @@ from songstudio.text.lyrics import MAX_LINES
 
 MAX_NOTES = 20_000
 _DEFAULTS = LyricOptions()
-_BUNDLED_WIDTH, _PRETRAINED_WIDTH = 20, 12
+_BUNDLED_WIDTH, _PRETRAINED_WIDTH = 32, 12
 _SONGMASS_SHARE = 0.3  # beside a pretrained model
 
 
@@ -43,6 +43,11 @@ class Wordsmith:
         """Loads the model that these options write with, and names it."""
         return self._desk(options).panel.lead.name
 
+    def phrased(self, song: Song) -> Song:
+        """The song with its unmarked stretches of tune split into lines and sections."""
+        _require_tune(song)
+        return phrased(song)
+
     def write(self, song: Song, options: LyricOptions = _DEFAULTS, lines: Lines = None) -> Song:
         """Write `lines`; or every line with notes, after splitting an unmarked tune into lines."""
         return next(self.takes(song, options, lines, count=1))
@@ -51,6 +56,12 @@ class Wordsmith:
         self, song: Song, options: LyricOptions = _DEFAULTS, lines: Lines = None, count: int = 4
     ) -> Iterator[Song]:
         """Versions of the song whose words differ in those lines, from each other and from it."""
+        return filter(None, self.take_steps(song, options, lines, count))
+
+    def take_steps(
+        self, song: Song, options: LyricOptions, lines: Lines, count: int
+    ) -> Iterator[Song | None]:
+        """`takes`, with a None after each line, as a chance to stop."""
         song, targets = _planned(song, options, lines)
         rng = np.random.default_rng(options.seed)
         heard = {n: [] if lines is None or options.fill else [song.lines[n]] for n in targets}
@@ -58,17 +69,19 @@ class Wordsmith:
             lyricist = self._lyricist(song, targets, options, rng, heard)
             for number in _lines_of(lyricist):
                 heard[number].append(lyricist.lines[number])
+                yield None
             yield lyricist.result()
 
     def drafts(
         self, song: Song, options: LyricOptions = _DEFAULTS, lines: Lines = None
     ) -> Iterator[Draft]:
-        """`write`, as it goes. The last is the result."""
+        """`write`, as it goes. The first has no new words yet, and the last is the result."""
         song, targets = _planned(song, options, lines)
         heard = {} if lines is None or options.fill else {n: [song.lines[n]] for n in targets}
         lyricist = self._lyricist(
             song, targets, options, np.random.default_rng(options.seed), heard
         )
+        yield Draft(song, 0, len(targets))
         for done, _ in enumerate(_lines_of(lyricist), start=1):
             if done % max(1, len(targets) // 100) == 0 or done in (1, len(targets)):
                 yield Draft(lyricist.result(), done, len(targets))
@@ -131,7 +144,7 @@ def _lines_of(lyricist: Lyricist) -> Iterator[int]:
         yield number
 
 
-def _planned(song: Song, options: LyricOptions, lines: Lines) -> tuple[Song, list[int]]:
+def _require_tune(song: Song) -> None:
     if not song.notes:
         raise SongError("There are no notes to write words for. Open, draw or record a tune first.")
     if len(song.notes) > MAX_NOTES or len(song.lines) > MAX_LINES:
@@ -139,6 +152,10 @@ def _planned(song: Song, options: LyricOptions, lines: Lines) -> tuple[Song, lis
             f"Words are written for at most {MAX_NOTES:,} notes in {MAX_LINES:,} lines. "
             "Use a shorter tune."
         )
+
+
+def _planned(song: Song, options: LyricOptions, lines: Lines) -> tuple[Song, list[int]]:
+    _require_tune(song)
     if lines is None:
         song = phrased(song, len(options.scheme))
     tuned = [number for number in checked(song, lines) if song.lines[number].notes]

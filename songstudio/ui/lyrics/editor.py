@@ -65,8 +65,9 @@ class LyricEditor(QTextEdit):
         session.opened.connect(self._start_again)
         session.changed.connect(self._follow_song)
         session.selection_changed.connect(self._follow_selection)
-        for signal in (session.changed, session.selection_changed, transport.sounding_changed):
+        for signal in (session.changed, session.selection_changed, session.proposal_changed):
             signal.connect(self._repaint)
+        transport.sounding_changed.connect(self._repaint)
 
     def word_at_cursor(self) -> tuple[int, int] | None:
         """Its line's number, and its own in that line."""
@@ -144,6 +145,9 @@ class LyricEditor(QTextEdit):
                 area = self.viewport().rect().adjusted(7, self.cursorRect().top(), -12, 0)
                 painter.drawText(area, Qt.TextFlag.TextWordWrap, _EMPTY)
         super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.setFont(self.font())
+            marks.paint_proposed_words(painter, self)
 
     def _typed(self, pasted: bool = False) -> None:
         if self._busy or (text := self.toPlainText()) == self.sheet.text:

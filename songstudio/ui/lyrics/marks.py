@@ -94,10 +94,29 @@ def paint_behind_text(painter: QPainter, editor: "LyricEditor") -> None:
                 painter.fillRect(box, faded(c.selected, 90))
             if line.notes and not link:
                 painter.fillRect(QRectF(box.left(), box.bottom() - 2, box.width(), 2), c.warning)
+            elif line.words[span.word].locked:
+                underline = QRectF(box.left(), box.bottom() - 2, box.width(), 2)
+                painter.fillRect(underline, c.locked.darker(150))
             strong = syllable.stress is Stress.PRIMARY
             radius = 1.9 if strong else 1.4 if syllable.stress else 1.0
             painter.setBrush(c.accent if syllable.stress else faded(c.muted, 150))
             painter.drawEllipse(QPointF(box.center().x(), box.top() + 0.8), radius, radius)
+
+
+def paint_proposed_words(painter: QPainter, editor: "LyricEditor") -> None:
+    """Words that are being written or heard cover their rows, until they are kept or dropped."""
+    c, proposal = colours(), editor.session.proposal
+    if not proposal or len(proposal.song.lines) != len(editor.session.song.lines):
+        return
+    for row, number, _, rect in rows_in_sight(editor):
+        if row.line and number is not None and row.line.text != proposal.song.lines[number].text:
+            band = QRectF(0, rect.top() - 2, editor.viewport().width(), rect.height() + 2)
+            painter.fillRect(band, c.canvas)
+            painter.fillRect(band, faded(c.proposed, 110))
+            painter.setPen(c.text)
+            text, width = proposal.song.lines[number].text, band.width() - rect.left()
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+            painter.drawText(rect.adjusted(0, 0, 999, 0), text)
 
 
 def _box(block: QTextBlock, rect: QRectF, span: Span) -> QRectF:

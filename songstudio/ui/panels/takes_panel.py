@@ -1,7 +1,6 @@
 """Asking for takes, the list of them, and the engine's finer controls."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtGui import QIntValidator
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QVBoxLayout, QWidget
@@ -9,12 +8,11 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QVBoxLayout, QWidget
 from songstudio.editing.chords import capitalised
 from songstudio.editing.lookup import section_ranges
 from songstudio.engine.options import Keep, MelodyOptions
-from songstudio.song import Note, Song
 from songstudio.song.chords import parse_progression
-from songstudio.ui.panels.take_card import TakeCard
+from songstudio.ui.panels.take_cards import TakeCards
 from songstudio.ui.session import Session
-from songstudio.ui.takes import TAKE_COUNT, TakeList
-from songstudio.ui.widgets import Choice, counted, describe, label, row, slider
+from songstudio.ui.takes import TakeList
+from songstudio.ui.widgets import Choice, describe, label, row, slider
 
 _SCOPES = ("Selected lines", "This section", "Whole song")
 _KEEPS = {
@@ -29,7 +27,7 @@ _EMPTY = "Put the cursor in a line and ask for takes. Nothing changes until you 
 class TakesPanel(QWidget):
     def __init__(self, session: Session, takes: TakeList) -> None:
         super().__init__()
-        self._session, self._takes = session, takes
+        self._session = session
         self.scope = Choice("Takes for", "Which lines to write takes for", _SCOPES)
         self.keep = Choice("Keep", "What takes and Rewrite keep of the lines' notes", _KEEPS)
         self.adventure = slider("Adventure", "From safe to surprising", MelodyOptions().adventure)
@@ -38,28 +36,18 @@ class TakesPanel(QWidget):
         self.seed = QLineEdit(placeholderText="Random", maxLength=9)
         self.seed.setValidator(QIntValidator(0, 10**9, self))
         describe(self.seed, "Seed", "The same seed and song give the same melody")
-        self.caption = label(_EMPTY, "muted", wrap=True)
-        self.current = TakeCard("Now", "Hear the lines as the song has them", None)
-        self.current.clicked.connect(lambda: takes.hear(None))
-        self.cards = []
-        for index in range(TAKE_COUNT):
-            tip = f"Hear this take in its place (Ctrl+{index + 1})"
-            self.cards.append(TakeCard(f"Take {index + 1}", tip, partial(takes.keep, index)))
-            self.cards[-1].clicked.connect(lambda _=False, index=index: takes.hear(index))
+        self.offers = TakeCards(session, takes, of_words=False, empty=_EMPTY)
         form = QFormLayout()
         form.setSpacing(6)
         for control in (self.keep, self.adventure, self.chords, self.seed):
             form.addRow(label(control.accessibleName(), "muted"), control)
         self._layout = layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 10, 10, 10)
-        for widget in (self.caption, self.current, *self.cards):
-            layout.addWidget(widget)
+        layout.addWidget(self.offers)
         layout.addStretch()
         layout.addWidget(label("Melody", "heading"))
         layout.addLayout(form)
-        takes.changed.connect(self._show_takes)
         session.opened.connect(self.chords.clear)  # they were for another song
-        self._show_takes()
 
     def set_tools(self, ask_button: QWidget) -> None:
         self._layout.insertWidget(0, row(self.scope, ask_button))
@@ -86,23 +74,3 @@ class TakesPanel(QWidget):
             seed=int(digits) if digits else None,
             keep=self.keep.value,
         )
-
-    def _show_takes(self) -> None:
-        takes, song = self._takes, self._session.song
-
-        def notes(version: Song) -> tuple[Note, ...]:
-            return tuple(note for n in takes.lines[:40] for note in version.lines[n].notes)
-
-        if len(takes.lines) == 1:
-            self.caption.setText(f"Takes for line {takes.lines[0] + 1}")
-        else:
-            self.caption.setText(
-                f"Takes for {counted(len(takes.lines), 'line')}" if takes.lines else _EMPTY
-            )
-        self.current.setVisible(bool(notes(song)))
-        self.current.show_take(notes(song), takes.heard is None, False)
-        kept = takes.kept
-        for index, card in enumerate(self.cards):
-            card.setVisible(index < len(takes.songs))
-            if index < len(takes.songs):
-                card.show_take(notes(takes.songs[index]), index == takes.heard, index == kept)

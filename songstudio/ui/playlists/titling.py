@@ -21,7 +21,7 @@ class _TitlerClient(EngineClient):
 
     def __init__(self, parent: QObject, model: Path | None) -> None:
         super().__init__(parent, None, model)
-        self._arguments.append("--titles")
+        self._flags = ["--titles"]
 
 
 class Titling(QObject):

@@ -1,0 +1,48 @@
+"""`songstudio lyrics`"""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from songstudio import hub
+from songstudio.cli import batch, download, files
+from songstudio.engine.words.choosing import hub_offer, is_song_model
+from songstudio.engine.words.options import BUNDLED_WRITER, LyricOptions, Repeat, listed
+from songstudio.song import Song
+
+if TYPE_CHECKING:
+    from songstudio.engine.api import Engine
+
+
+def run(args: Namespace) -> int:
+    own = Path(args.model) if args.model and is_song_model(args.model) else None
+    options = LyricOptions(
+        theme=args.theme,
+        include=listed(",".join(args.include)),
+        rhyme=args.rhyme,
+        near_rhymes=not args.exact_rhymes,
+        profanity=args.profanity,
+        repeat=Repeat(args.repeat),
+        fill=args.fill,
+        adventure=args.adventure,
+        seed=batch.seed(args),
+        model=BUNDLED_WRITER if own else args.model,
+    )
+
+    def load() -> "Engine":
+        from songstudio.engine.api import Engine
+
+        if options.model and (offer := hub_offer(options.model)):
+            download.fetch(offer)  # naming it is asking for it
+        elif options.model is None and not hub.find(hub.LYRICS):
+            size = hub.size_text(hub.LYRICS.size_bytes)
+            files.tell(f"For much better English, run `songstudio download lyrics` once ({size}).")
+        engine = Engine(own, args.device)
+        engine.words.writer(options)
+        return engine
+
+    def work(engine: "Engine", song: Song) -> tuple[Song, str]:
+        song = engine.words.write(song, options)
+        return song, f"words by {engine.words.writer(options)}, seed {options.seed}"
+
+    return batch.run(args, load, work)

@@ -1,0 +1,1 @@
+"""Words for a tune, in the window."""

@@ -1,0 +1,46 @@
+"""Wordless tunes, and a language model small enough to make on the spot."""
+
+from dataclasses import replace
+
+from songstudio.song import Key, Line, Note, Section, Song
+
+BEAT = 480
+LOW = [(60, 62, 64, 65, 67, 65, 64), (62, 64, 65, 64, 62, 59, 60)]
+MIDDLE = [(64, 67, 69, 67, 64, 62, 64), (67, 65, 62, 65, 64, 62, 60)]
+HIGH = [(72, 71, 72, 74, 76, 74, 72), (74, 72, 69, 71, 72, 67, 69)]
+HIGHER = [(76, 77, 76, 72, 74, 71, 72), (69, 72, 77, 76, 74, 74, 72)]
+VERSE, CHORUS = LOW + MIDDLE, HIGH + HIGHER
+
+
+def unmarked(*stanzas):
+    """One long line. Each phrase is six quarter notes and a longer one, over two bars."""
+    phrases = [phrase for stanza in stanzas for phrase in stanza]
+    notes = tuple(
+        Note((8 * number + i) * BEAT, BEAT * 3 // 2 if i == 6 else BEAT, pitch)
+        for number, phrase in enumerate(phrases)
+        for i, pitch in enumerate(phrase)
+    )
+    return Song((Section("", (Line(notes=notes),)),), key=Key())
+
+
+def wordless(song):
+    bare = song.with_lines({n: Line(notes=line.notes) for n, line in enumerate(song.lines)})
+    return replace(bare, title="")
+
+
+def save_tiny_model(folder):
+    """Random weights, and so few tokens that most words take several."""
+    import torch
+    from tokenizers import ByteLevelBPETokenizer
+    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+    from songstudio.text.common import common_words
+
+    tokenizer = ByteLevelBPETokenizer()
+    tokenizer.train_from_iterator([" ".join(common_words()[:2000])], 700, show_progress=False)
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer._tokenizer).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    config = LlamaConfig(vocab_size=700, num_hidden_layers=2, initializer_range=0.2, **sizes)
+    LlamaForCausalLM(config).save_pretrained(folder)
+    return folder
