@@ -79,8 +79,8 @@ def main() -> None:
     args = parser.parse_args()
     songs, kept_out = hymns(args.data)
     rows = [
-        "| Catalogue | Hymns' notes | Hymns' words | Standards' notes | Standards' words | Stress fit "
-        "| Seconds |",
+        "| Catalogue | Hymns' notes | Hymns' words | Standards' notes | Standards' words "
+        "| Stress fit | Seconds |",
         "| --- " * 7 + "|",
     ]
 

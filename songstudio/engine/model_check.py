@@ -4,6 +4,7 @@ from pathlib import Path
 
 from songstudio.engine.harmony import Harmonizer
 from songstudio.engine.originality import RunIndex
+from songstudio.engine.words.originality import WordRuns
 from songstudio.model.location import read_network
 
 
@@ -12,3 +13,5 @@ def check_model(folder: Path) -> None:
     read_network(folder)
     Harmonizer.load(folder)
     RunIndex.load(folder)
+    if (folder / WordRuns.file).exists():  # older folders have none
+        WordRuns.load(folder)

@@ -110,3 +110,10 @@ def test_the_bundled_model_passes_the_check_without_torch():
         "check_model(BUNDLED); sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_index_of_words_may_be_missing_but_not_damaged(folder):
+    check_model(folder)
+    (folder / "lyric-originality.safetensors").write_bytes(b"x")
+    with pytest.raises(SongError, match=r"lyric-originality\.safetensors cannot be read"):
+        check_model(folder)
