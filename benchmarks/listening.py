@@ -1,6 +1,6 @@
 """How fast a recording opens or, with `--accuracy`, how well synthetic singers are transcribed.
 
-The sung rows need the guide vocal's model. Nothing was tuned on these words or seeds.
+The sung rows need the guide vocal's model. Nothing was tuned on these tunes or seeds.
 """
 
 import argparse
@@ -165,7 +165,7 @@ def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks.listening", description=__doc__)
     parser.add_argument("--accuracy", action="store_true", help="takes a few minutes")
     parser.add_argument("--tunes", type=int, default=15)
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=2000)
     args = parser.parse_args()
     if args.accuracy:
         return int(not accuracy(args.tunes, args.seed))

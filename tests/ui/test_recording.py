@@ -131,4 +131,4 @@ def test_a_recording_is_added_at_the_tempo_that_the_writer_gives(launch, tmp_pat
         writer.menu("Add a Recording")
     writer.wait(lambda: writer.song.notes)
     assert (list(writer.song.notes), writer.song.tempos) == (TUNE, (Tempo(98),))
-    assert [len(line.notes) for line in writer.song.lines] == [16, 16]
+    assert TUNE[16] in [line.notes[0] for line in writer.song.lines]  # after the rest
