@@ -1,10 +1,12 @@
-"""Sound: the backing, rendering and playback. FluidSynth is not loaded until it is needed."""
+"""Sound: the backing, the voice, rendering and playback. Libraries load only when needed."""
 
 from songstudio.audio.accompaniment import backing
 from songstudio.audio.doctor import Check, diagnose
 from songstudio.audio.mix import INSTRUMENTS, BackingInstrument, Mix
 from songstudio.audio.player import Player
 from songstudio.audio.rendering import render
+from songstudio.audio.voice.model import find_voice
+from songstudio.audio.voice.phrases import wordless_notes
 
 __all__ = [
     "INSTRUMENTS",
@@ -14,5 +16,7 @@ __all__ = [
     "Player",
     "backing",
     "diagnose",
+    "find_voice",
     "render",
+    "wordless_notes",
 ]

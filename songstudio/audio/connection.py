@@ -1,8 +1,5 @@
 """The app's end of one sound process."""
 
-import os
-import subprocess
-import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +7,8 @@ from queue import SimpleQueue
 from threading import Condition, Thread
 from typing import IO
 
-from songstudio.audio.messages import Cue, Failed, Heard, Packer, Ready, receive, send
+from songstudio.audio.child import receive, send, start
+from songstudio.audio.messages import Cue, Failed, Heard, Packer, Ready, Singing
 from songstudio.song import SongError
 
 _START_TIMEOUT_S = 30
@@ -22,16 +20,11 @@ class Connection:
     def __init__(self, cue: Cue) -> None:
         self.ready: Ready | None = None
         self.heard: Heard | None = None
+        self.singing: Singing | None = None
         self.error: str | None = None  # set once the process has ended
         self._news = Condition()
         self._outbox: SimpleQueue[Cue | None] = SimpleQueue()
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "songstudio.audio.process"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,  # ALSA and JACK complain at length of what is not there
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"},
-        )
+        self._process = start("songstudio.audio.process")
         self._threads = [
             Thread(target=self._write, args=(self._process.stdin,), name="cues", daemon=True),
             Thread(target=self._read, args=(self._process.stdout,), name="playhead", daemon=True),
@@ -85,6 +78,8 @@ class Connection:
                         error = reason
                     case Heard():
                         self.heard = message
+                    case Singing() | None:
+                        self.singing = message
         self._process.wait()
         self._outbox.put(None)
         with self._news:

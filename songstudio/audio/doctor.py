@@ -9,7 +9,8 @@ from typing import NamedTuple
 from songstudio.audio.connection import Connection
 from songstudio.audio.library import find_soundfont, load_fluidsynth
 from songstudio.audio.messages import Cue
-from songstudio.song import SongError
+from songstudio.audio.voice.phrases import LEAD_S, Phrase, Sung, Tone
+from songstudio.song import SongError, Stress
 
 
 class Check(NamedTuple):
@@ -19,12 +20,19 @@ class Check(NamedTuple):
     ok: bool
     detail: str
 
+    @classmethod
+    def of(cls, name: str, attempt: Callable[[], str]) -> "Check":
+        try:
+            return cls(name, True, attempt())
+        except SongError as error:
+            return cls(name, False, str(error))
+
 
 def diagnose(soundfont: Path | None = None) -> list[Check]:
     """Tries each thing that playback needs, without making a sound."""
     from songstudio.audio.synth import Synth  # brings numpy, which is slow to import
 
-    library = _check("FluidSynth", _version)
+    library = Check.of("FluidSynth", _version)
 
     def font() -> str:
         if library.ok:
@@ -37,15 +45,17 @@ def diagnose(soundfont: Path | None = None) -> list[Check]:
         with closing(Connection(Cue())) as connection:
             return connection.wait(None).backend
 
-    return [library, _check("Soundfont", font), _check("Sound output", output)]
+    return [library, Check.of("Soundfont", font), Check.of("Sound output", output)]
 
 
 def _version() -> str:
     return f"version {load_fluidsynth().cfunc('fluid_version_str', c_char_p)().decode()}"
 
 
-def _check(name: str, attempt: Callable[[], str]) -> Check:
-    try:
-        return Check(name, True, attempt())
-    except SongError as error:
-        return Check(name, False, str(error))
+def try_voice(folder: Path) -> str:
+    from songstudio.audio.voice.remote import RemoteSinger  # brings numpy
+
+    la = Sung(("l", "ɑ"), Stress.PRIMARY, True, (Tone(0, 0.5, 60),))
+    with closing(RemoteSinger(folder)) as singer:
+        singer.sing(Phrase((la,), LEAD_S))
+    return f"{folder} sang a trial note"

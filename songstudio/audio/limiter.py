@@ -16,6 +16,8 @@ class Limiter:
         self._gain = 1.0
 
     def __call__(self, samples: Samples) -> NDArray[np.int16]:
+        if self._gain == 1 and max(samples.max(), -samples.min()) <= _CEILING:  # most blocks
+            return (samples * 32767).astype(np.int16)
         peaks = np.maximum(np.abs(samples[:, 0]), np.abs(samples[:, 1]))
         safe = _CEILING / max(float(peaks.max()), _CEILING)
         goal = min(safe, self._gain + _RECOVERY_PER_S * len(samples) / RATE)

@@ -1,11 +1,10 @@
-"""What the player and its sound process say to each other, as pickles over private pipes."""
+"""What the player and its sound process say to each other."""
 
 import pickle
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import NamedTuple
 
 from songstudio.audio.mix import DEFAULT_MIX, Mix
 from songstudio.audio.scheduler import Loop
@@ -20,7 +19,8 @@ class Cue:
     """All that the player wants to hear. Only the newest matters, so older ones may be skipped."""
 
     mix: Mix = DEFAULT_MIX
-    song: Song | None = None  # None when stopped
+    song: Song | None = None  # while stopped, the voice learns it
+    playing: bool = False
     run: int = 0  # counts calls of `play`
     from_tick: int = 0
     loop: Loop | None = None
@@ -45,18 +45,12 @@ class Heard(NamedTuple):
     finished: bool
 
 
-def send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
+class Singing(NamedTuple):
+    """How the voice in `folder` is getting on."""
 
-
-def receive(pipe: IO[bytes]) -> Iterator[Any]:
-    """Each message, until the other side closes the pipe or dies."""
-    try:
-        while True:
-            yield pickle.load(pipe)
-    except (EOFError, pickle.UnpicklingError):
-        return
+    folder: Path | None
+    phrases_waiting: int
+    error: str | None
 
 
 class Packer:

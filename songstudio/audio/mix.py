@@ -30,7 +30,10 @@ class BackingInstrument(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Mix:
-    """Levels scale amplitude, from 0 to 1. With no `soundfont`, pretty_midi's is used."""
+    """Levels scale amplitude, from 0 to 1. With no `soundfont`, pretty_midi's is used.
+
+    `sing` gives the words to the Piper voice in the folder `voice`, or else to the downloaded one.
+    """
 
     melody_instrument: str = "Flute"
     backing_instrument: BackingInstrument = BackingInstrument.KEYS
@@ -41,6 +44,8 @@ class Mix:
     backing_muted: bool = False
     metronome: bool = False
     soundfont: Path | None = None
+    sing: bool = False
+    voice: Path | None = None
 
     def __post_init__(self) -> None:
         for name, choices in (
@@ -51,6 +56,10 @@ class Mix:
                 raise SongError(f"{name!r} is not an instrument. Choose {', '.join(choices)}.")
         require_range("The melody's level", self.melody_level, 0, 1)
         require_range("The backing's level", self.backing_level, 0, 1)
+
+    @property
+    def melody_gain(self) -> float:
+        return 0 if self.melody_muted else self.melody_level
 
     @property
     def melody_program(self) -> int:

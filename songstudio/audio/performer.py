@@ -1,7 +1,8 @@
 """Follows the player's cues and makes the samples. It knows nothing of devices or processes."""
 
+import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable
 from threading import Lock
 
 import numpy as np
@@ -13,43 +14,62 @@ from songstudio.audio.mix import PREVIEW_CHANNEL
 from songstudio.audio.scheduler import Event, Scheduler
 from songstudio.audio.score import MELODY_VELOCITY, Score
 from songstudio.audio.synth import RATE, Synth
+from songstudio.audio.voice.part import Vocal, VoicePart
+from songstudio.audio.voice.track import Mono, Reader, Track
 from songstudio.song import Song
 
 _PREVIEW_FRAMES = RATE * 3 // 10
 _SONG_CHANNELS = [channel for channel in range(16) if channel != PREVIEW_CHANNEL]
 _MARK_FRAMES = RATE // 100  # how finely the playhead is recorded
+# How long playback that begins on a phrase may wait for it, before the instrument steps in.
+_PATIENCE_S = 0.4
+_SILENCE = Track()
 
 
 class Performer:
-    """`pull` is called on the device's thread, and the rest on any other.
+    """`pull` is called on the device's thread, and the rest on one other.
 
     Slow work is done before taking the lock, so that the device never waits for it.
+    `voice_changed` is called on the voice's thread, to ask for a call of `follow_voice`.
     """
 
-    def __init__(self, cue: Cue) -> None:
+    def __init__(self, cue: Cue, voice_changed: Callable[[], object]) -> None:
         self.pulls = 0
+        self.voice = VoicePart(voice_changed)
         self._lock = Lock()
         self._synth = Synth(cue.mix.soundfont)
         self._limiter = Limiter()
         self._cue = Cue(cue.mix)
         self._scheduler: Scheduler | None = None
+        self._score = Score.of(Song(), cue.mix)
+        self._vocal, self._reader = Vocal(), Reader()
+        self._waited_s = self._led_s = 0.0  # before the run's first tick
         self._preview_frames = 0
         self._marks: deque[tuple[float, Heard]] = deque(maxlen=200)  # each with when it is heard
 
     def close(self) -> None:
         self._synth.close()
+        self.voice.close()
 
     def follow(self, cue: Cue) -> None:
         old, old_synth = self._cue, self._synth
         synth = old_synth if cue.mix.soundfont == old.mix.soundfont else Synth(cue.mix.soundfont)
         stop_tick = cue.loop[1] if cue.loop else cue.until_tick or 0
-        score = Score.of(cue.song or Song(), cue.mix, stop_tick if cue.song else 0)
+        song = cue.song if cue.playing else None
+        self._score = Score.of(song or Song(), cue.mix, stop_tick if song else 0)
+        starting = song is None or cue.run != old.run
+        if starting:
+            self.voice.playhead_s = self._score.clock.seconds(cue.from_tick) if song else 0
+        self.voice.follow(cue)
+        vocal = self.voice.vocal()
+        score = self._score.sung_at(vocal.ticks)
         with self._lock:
-            self._cue, self._synth = cue, synth
+            self._cue, self._synth, self._vocal = cue, synth, vocal
             synth.set_mix(cue.mix, score.programs)
-            if cue.song is None or cue.run != old.run:
+            if starting:
                 synth.release(_SONG_CHANNELS)
-                self._scheduler = Scheduler(score, cue.from_tick) if cue.song else None
+                self._scheduler = Scheduler(score, cue.from_tick) if song else None
+                self._waited_s = self._led_s = 0.0
             if self._scheduler:
                 self._scheduler.score = score
                 self._scheduler.loop, self._scheduler.until_tick = cue.loop, cue.until_tick
@@ -60,11 +80,21 @@ class Performer:
         if synth is not old_synth:
             old_synth.close()
 
+    def follow_voice(self) -> None:
+        """Hands over to the voice what it has now learnt, even in the middle of a note."""
+        vocal = self.voice.vocal()
+        score = self._score.sung_at(vocal.ticks)
+        with self._lock:
+            self._vocal = vocal
+            if self._scheduler:
+                self._scheduler.score = score
+
     def pull(self, frames: int, heard_at_s: float) -> NDArray[np.int16]:
         """The next samples, the first of which will be heard at `heard_at_s`."""
         with self._lock:
             self.pulls += 1
-            samples = self._synth.play(self._advance(frames, heard_at_s), frames)
+            events, sung = self._advance(frames, heard_at_s)
+            samples = self._synth.play(events, frames) + sung[:, None]
             if 0 < self._preview_frames <= frames:
                 self._synth.release([PREVIEW_CHANNEL])
             self._preview_frames = max(0, self._preview_frames - frames)
@@ -78,14 +108,34 @@ class Performer:
                 _, heard = self._marks.popleft()
         return heard
 
-    def _advance(self, frames: int, heard_at_s: float) -> Iterator[Event]:
-        if not (scheduler := self._scheduler):
-            return
+    def _advance(self, frames: int, heard_at_s: float) -> tuple[list[Event], Mono]:
+        events, sung = [], np.empty(frames, np.float32)
         for start in range(0, frames, _MARK_FRAMES):
-            heard = Heard(self._cue.run, int(scheduler.tick), scheduler.finished)
-            self._marks.append((heard_at_s + start / RATE, heard))
-            if scheduler.finished:
-                self._scheduler = None
-                return
-            for event in scheduler.advance(min(_MARK_FRAMES, frames - start) / RATE):
-                yield event._replace(offset_s=event.offset_s + start / RATE)
+            block, offset_s = sung[start : start + _MARK_FRAMES], start / RATE
+            track, time_s = _SILENCE, 0.0
+            if scheduler := self._scheduler:
+                heard = Heard(self._cue.run, int(scheduler.tick), scheduler.finished)
+                self._marks.append((heard_at_s + offset_s, heard))
+                time_s = scheduler.score.clock.seconds(scheduler.tick)
+                if scheduler.finished:
+                    self._scheduler = None
+                elif self._vocal.lead_s is None and self._waited_s < _PATIENCE_S:
+                    self._waited_s += len(block) / RATE
+                else:
+                    early_s = max(0, (self._vocal.lead_s or 0) - self._led_s)
+                    track, time_s = self._vocal.track, time_s - early_s
+                    self.voice.playhead_s = time_s
+                    events += self._step(scheduler, offset_s, len(block) / RATE, early_s)
+            block[:] = self._reader.read(track, time_s, len(block))
+        return events, sung
+
+    def _step(
+        self, scheduler: Scheduler, offset_s: float, duration_s: float, early_s: float
+    ) -> list[Event]:
+        """The band comes in after `early_s`, and from then on waits for nothing."""
+        if early_s >= duration_s:
+            self._led_s += duration_s
+            return []
+        self._waited_s = self._led_s = math.inf
+        events = scheduler.advance(duration_s - early_s)
+        return [e._replace(offset_s=e.offset_s + offset_s + early_s) for e in events]

@@ -9,9 +9,10 @@ from typing import Any
 
 from songstudio.audio.connection import Connection
 from songstudio.audio.library import find_soundfont
-from songstudio.audio.messages import Cue, Heard
+from songstudio.audio.messages import Cue, Heard, Singing
 from songstudio.audio.mix import DEFAULT_MIX, Mix
 from songstudio.audio.scheduler import Loop
+from songstudio.audio.voice.model import find_voice
 from songstudio.song import MAX_TICK, Song
 from songstudio.song.errors import require_range
 
@@ -47,15 +48,20 @@ class Player:
         assert self._connection
         self._connection.wait(self._cue.mix.soundfont)
         run = self._cue.run + 1
-        self._change(song=song, run=run, from_tick=from_tick, loop=loop, until_tick=until_tick)
+        span = {"from_tick": from_tick, "loop": loop, "until_tick": until_tick}
+        self._change(song=song, playing=True, run=run, **span)
 
     def update(self, song: Song) -> None:
-        """Carries on from the same tick in an edited song. When stopped, it does nothing."""
-        if self.playing:
+        """Carries on from the same tick in an edited song. When stopped, the voice learns it."""
+        if self.playing or self._cue.mix.sing:
             self._change(song=song)
+        else:
+            self._cue = replace(self._cue, song=song)
 
     def set_mix(self, mix: Mix) -> None:
-        """Raises SongError, and keeps the old mix, if given a file that is no soundfont."""
+        """Raises SongError, and keeps the old mix, if its soundfont or voice is not there."""
+        if mix.sing and (mix.sing, mix.voice) != (self._cue.mix.sing, self._cue.mix.voice):
+            find_voice(mix.voice)
         if mix.soundfont != self._cue.mix.soundfont:
             find_soundfont(mix.soundfont)
             if self.error:  # the old soundfont may have been the cause
@@ -68,7 +74,7 @@ class Player:
 
     def stop(self) -> None:
         self._stopped_tick = self.position_tick
-        self._change(song=None)
+        self._change(playing=False)
 
     def preview(self, pitch: int) -> None:
         """Sounds a short note, or where there is no sound does nothing: editing must go on."""
@@ -87,17 +93,23 @@ class Player:
 
     @property
     def playing(self) -> bool:
-        return self._cue.song is not None and not self.error and not self._heard.finished
+        return self._cue.playing and not self.error and not self._heard.finished
 
     @property
     def position_tick(self) -> int:
         """What is being heard now or, when stopped, what was heard last."""
-        return self._stopped_tick if self._cue.song is None else self._heard.tick
+        return self._heard.tick if self._cue.playing else self._stopped_tick
 
     @property
     def error(self) -> str | None:
         """Why there is no sound, if it failed in the background. Look when `playing` ends."""
         return self._connection.error if self._connection else None
+
+    @property
+    def singing(self) -> Singing | None:
+        """News of the voice that the mix asks for, once there is any."""
+        news = self._connection.singing if self._connection and not self.error else None
+        return news if news and self._cue.mix.sing and news.folder == self._cue.mix.voice else None
 
     @property
     def _heard(self) -> Heard:

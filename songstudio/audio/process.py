@@ -6,7 +6,6 @@ said why, and the player starts another when it is next asked to play.
 
 import gc
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable
@@ -15,8 +14,9 @@ from dataclasses import replace
 from queue import SimpleQueue
 from threading import Lock, Thread
 
+from songstudio.audio.child import receive, send, settle_in
 from songstudio.audio.device import open_device
-from songstudio.audio.messages import Cue, Failed, PackedSong, Ready, receive, send, unpack
+from songstudio.audio.messages import Cue, Failed, PackedSong, Ready, unpack
 from songstudio.audio.performer import Performer
 from songstudio.song import SongError
 
@@ -24,15 +24,12 @@ _REPORT_EVERY_S = 0.01
 _LONGEST_REST_S = 0.1
 _STALLED_ROUNDS = 300  # counted, not timed, so that waking from sleep is no stall
 
-Inbox = SimpleQueue[tuple[Cue, PackedSong | None]]
+Inbox = SimpleQueue[tuple[Cue, PackedSong | None] | None]  # None: the voice has news
 Report = Callable[[object], None]
 
 
 def main() -> None:
-    # Libraries print, and must not do so into the reports.
-    reports, lock = os.fdopen(os.dup(1), "wb"), Lock()
-    os.dup2(2, 1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the app to handle
+    reports, lock = settle_in(), Lock()
     # Arranging a long song must not keep the device's thread waiting for the interpreter.
     sys.setswitchinterval(0.0002)
     gc.disable()  # nothing here makes cycles
@@ -57,22 +54,30 @@ def _listen(inbox: Inbox) -> None:
     os._exit(0)  # at once, whatever the other threads are in the middle of
 
 
-def _newest(inbox: Inbox) -> Cue:
-    cue, packed = inbox.get()
+def _newest(inbox: Inbox) -> Cue | None:
+    message = inbox.get()
     while not inbox.empty():
-        cue, packed = inbox.get()
+        message = inbox.get() or message
+    if message is None:
+        return None
+    cue, packed = message
     return replace(cue, song=unpack(packed)) if packed else cue
 
 
 def _serve(inbox: Inbox, report: Report) -> None:
     cue = _newest(inbox)
-    performer = Performer(cue)
+    assert cue
+    performer = Performer(cue, lambda: inbox.put(None))
     with closing(open_device(performer.pull)) as device:
         Thread(target=_track, args=(performer, report), daemon=True).start()
         while True:
             before_s = time.thread_time()
-            performer.follow(cue)
-            report(Ready(device.backend, cue.mix.soundfont))
+            if cue:
+                performer.follow(cue)
+                report(Ready(device.backend, cue.mix.soundfont))
+            else:
+                performer.follow_voice()
+            report(performer.voice.news())
             # A thread that never rests is pre-empted while it holds the interpreter, and then
             # the device's thread waits too. Cues that pile up meanwhile are skipped.
             time.sleep(min(2 * (time.thread_time() - before_s), _LONGEST_REST_S))

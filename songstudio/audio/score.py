@@ -1,7 +1,7 @@
 """Everything that sounds in a song, as one list of notes in time order."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from songstudio.audio.accompaniment import backing
@@ -11,6 +11,7 @@ from songstudio.song import Clock, Song, bars
 
 MELODY_VELOCITY = 96
 _BREATH_TICKS = 20  # left after each note of the tune, so that repeated notes are told apart
+_LAST_CONSONANT_TICKS = 240  # a sung word may end after its note
 _DOWNBEAT_CLICK, _BEAT_CLICK = (76, 120), (77, 96)  # wood blocks: pitch and velocity
 
 
@@ -58,6 +59,13 @@ class Score:
             sounds += _clicks(song, max(end_tick, click_until_tick))
         longest_ticks = max((sound.end_tick - sound.start_tick for sound in sounds), default=0)
         return cls(sorted(sounds), programs, Clock(song.tempos), end_tick, longest_ticks)
+
+    def sung_at(self, ticks: Collection[int]) -> "Score":
+        """Without the notes of the melody that start at those ticks, which the voice takes."""
+        if not ticks:
+            return self
+        kept = [s for s in self.sounds if s.channel != MELODY_CHANNEL or s.start_tick not in ticks]
+        return replace(self, sounds=kept, end_tick=self.end_tick + _LAST_CONSONANT_TICKS)
 
 
 def _clicks(song: Song, end_tick: int) -> Iterator[Sound]:

@@ -29,6 +29,7 @@ from songstudio.audio.score import MELODY_VELOCITY
 from songstudio.song import DRUM_CHANNEL
 
 RATE = 44_100
+TUNE_RMS = 0.21  # at level 1
 Samples = NDArray[np.float32]  # (frames, 2), full scale at 1
 
 _GAIN = 4.0  # enough for a quiet instrument; channel volumes then turn each one down
@@ -36,7 +37,7 @@ _VOLUME, _REVERB, _ALL_SOUND_OFF, _ALL_NOTES_OFF = 7, 91, 120, 123  # MIDI contr
 _DRUM_BANK = 128
 _PROBE_FRAMES = RATE // 5
 # For each channel: the pitches that its instrument is measured on, and their RMS at level 1.
-_TUNE = (60, 67, 72), 0.21
+_TUNE = (60, 67, 72), TUNE_RMS
 _BALANCE = {
     MELODY_CHANNEL: _TUNE,
     PREVIEW_CHANNEL: _TUNE,
@@ -76,7 +77,7 @@ class Synth:
         self._fluid.delete()
 
     def set_mix(self, mix: Mix, programs: dict[int, int]) -> None:
-        melody = 0 if mix.melody_muted else mix.melody_level
+        melody = mix.melody_gain
         backing = 0 if mix.backing_muted else mix.backing_level
         levels = {MELODY_CHANNEL: melody, PREVIEW_CHANNEL: melody or 0.5, CLICK_CHANNEL: 1}
         for channel, program in programs.items():

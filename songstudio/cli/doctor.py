@@ -1,8 +1,12 @@
 """`songstudio doctor`"""
 
 from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
 
+from songstudio import hub
 from songstudio.audio import Check, diagnose
+from songstudio.audio.doctor import try_voice
 from songstudio.engine.api import Engine
 from songstudio.engine.titles.titler import Titler
 from songstudio.model.device import available_devices, pick_device
@@ -15,8 +19,23 @@ def run(args: Namespace) -> int:
     """Fails only if melodies cannot be written: the rest is needed only for its own feature."""
     needed = [_device(args), _model(args)]
     for check in [*needed, _titles(), *diagnose()]:
-        print(f"{'ok' if check.ok else 'MEND':5}{check.name}: {check.detail}")
+        _show(check)
+    _extra("Singing voice", hub.VOICE, "voice", try_voice)
+    _extra("Lyric model", hub.LYRICS, "lyrics", str)
     return int(not all(check.ok for check in needed))
+
+
+def _show(check: Check, mark: str = "ok") -> None:
+    print(f"{mark if check.ok else 'MEND':5}{check.name}: {check.detail}")
+
+
+def _extra(name: str, offer: hub.Offer, what: str, describe: Callable[[Path], str]) -> None:
+    """A model that is downloaded on request. To be without it is no fault."""
+    if folder := hub.find(offer):
+        _show(Check.of(name, lambda: describe(folder)))
+    else:
+        advice = f"Get it ({hub.size_text(offer.size_bytes)}) with: songstudio download {what}"
+        _show(Check(name, True, f"optional, and not here. {advice}"), mark="--")
 
 
 def _device(args: Namespace) -> Check:

@@ -40,6 +40,7 @@ class Preferences:
         values = {name: self.get(f"mix/{name}", default) for name, default in usual.items()}
         soundfont = Path(values["soundfont"])
         try:
+            values["voice"] = Path(values["voice"]) if values["voice"] else None
             values["soundfont"] = soundfont if soundfont.is_file() else None
             values["backing_instrument"] = BackingInstrument(values["backing_instrument"])
             return Mix(**values)

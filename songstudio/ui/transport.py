@@ -11,12 +11,14 @@ from songstudio.song import SongError, meter_at
 from songstudio.ui.session import Session
 
 _FRAME_MS = 25
+_VOICE_NEWS_MS = 200
 
 
 class Transport(QObject):
     state_changed = Signal()  # playing, the loop or the mix
     moved = Signal()  # the playhead or the cursor
     sounding_changed = Signal()
+    rehearsed = Signal(int)  # how many lines the voice has still to learn
 
     def __init__(self, session: Session, mix: Mix) -> None:
         super().__init__(session)
@@ -29,6 +31,9 @@ class Transport(QObject):
         self.loop: tuple[int, int] | None = None
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._follow)
+        self._voice_timer = QTimer(self, interval=_VOICE_NEWS_MS)
+        self._voice_timer.timeout.connect(self._follow_voice)
+        self._watch_voice()
         session.opened.connect(self._reset)
         session.changed.connect(self._update)
         session.proposal_changed.connect(self._update)
@@ -111,9 +116,11 @@ class Transport(QObject):
             self.mix = mix
         except SongError as error:
             self._session.tell(str(error))
+        self._watch_voice()
         self.state_changed.emit()
 
     def close(self) -> None:
+        self._voice_timer.stop()
         self._timer.stop()
         self.player.close()
 
@@ -134,6 +141,16 @@ class Transport(QObject):
         if error := self.player.error:
             self._session.tell(error)
         self.stop()
+
+    def _watch_voice(self) -> None:
+        self._voice_timer.start() if self.mix.sing else self._voice_timer.stop()
+
+    def _follow_voice(self) -> None:
+        news = self.player.singing
+        self.rehearsed.emit(news.phrases_waiting if news else 0)
+        if news and news.error:
+            self._session.tell(news.error)
+            self.change_mix(sing=False, voice=None)
 
     def _show(self, tick: int | None) -> None:
         self.playhead_tick = tick

@@ -1,4 +1,4 @@
-"""Instruments, levels, mutes and the soundfont."""
+"""Instruments, levels, mutes, the voice and the soundfont."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QVBoxLayout, QWidget
 
 from songstudio.audio import INSTRUMENTS, BackingInstrument
+from songstudio.ui.panels.voice_switch import VoiceSwitch
 from songstudio.ui.transport import Transport
 from songstudio.ui.widgets import Choice, IconButton, button, configured, label, row, slider
 
@@ -17,6 +18,8 @@ class SoundPanel(QWidget):
         self._layout = layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 12, 10, 10)
         self._add_part("melody", {name: name for name in INSTRUMENTS})
+        self.voice = VoiceSwitch(transport)
+        layout.addWidget(self.voice)
         layout.addSpacing(12)
         self._add_part("backing", {each.title(): each for each in BackingInstrument})
         drums = configured(QCheckBox("Drums"), checked=transport.mix.drums, accessibleName="Drums")

@@ -1,0 +1,193 @@
+"""The guide vocal's clarity, tuning and speed. It needs `songstudio download voice`.
+
+`python -m benchmarks.voice quality` also downloads openai/whisper-base. `speed` needs no more.
+"""
+
+import argparse
+import re
+import statistics
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+from numpy.typing import NDArray
+
+from songstudio.audio import Mix, find_voice, render
+from songstudio.audio.device import LATENCY_S
+from songstudio.audio.messages import Cue
+from songstudio.audio.performer import Performer
+from songstudio.audio.synth import RATE
+from songstudio.audio.voice.phrases import LEAD_S, Phrase, entries
+from songstudio.audio.voice.remote import RemoteSinger
+from songstudio.engine.api import Engine
+from songstudio.engine.options import MelodyOptions
+from songstudio.song import Line, Song, VocalRange
+from songstudio.text import parse_line, parse_lyrics
+
+# Five lyrics of ten lines. Nothing about the voice is to be tuned on them.
+LYRICS = Path(__file__).with_name("voice_lyrics.txt").read_text(encoding="utf-8").split("\n---\n")
+RANGES = {"usual": "A3-E5", "low": "E2-B3", "high": "D4-A5"}
+TARGETS = {"words": 0.9, "notes": 0.95, "times real time": 10, "edit_s": 0.7}
+WHISPER, WHISPER_RATE = "openai/whisper-base", 16_000
+Floats = NDArray[np.float64]
+
+
+def write_songs(vocal_range: str) -> list[Song]:
+    engine, options = Engine(), MelodyOptions(vocal_range=VocalRange.parse(vocal_range))
+    return [
+        engine.write(parse_lyrics(text), replace(options, seed=seed))
+        for seed, text in enumerate(LYRICS)
+    ]
+
+
+def cents_off(samples: Floats, phrase: Phrase) -> Iterator[float]:
+    """For each note, the error of the median pitch from 10% to 50% of the way through it."""
+    for tone in (tone for sung in phrase.syllables for tone in sung.tones):
+        times_s = LEAD_S + tone.start_s + np.linspace(0.1, 0.5, 9) * (tone.end_s - tone.start_s)
+        pitches = [pitch for time_s in times_s if (pitch := yin(samples, time_s))]
+        yield 100 * abs(statistics.median(pitches) - tone.pitch) if len(pitches) > 4 else np.inf
+
+
+def yin(samples: Floats, time_s: float) -> float | None:
+    """A MIDI pitch by the YIN method, which shares nothing with the vocoder. None if unvoiced."""
+    size, first = RATE // 60, round(time_s * RATE) - RATE // 100
+    frame = np.pad(samples[first : first + 2 * size], (0, size))
+    shifted = np.lib.stride_tricks.sliding_window_view(frame, size)[1:size]
+    difference = ((shifted - frame[:size]) ** 2).sum(axis=1)
+    normal = difference * np.arange(1, size) / (np.cumsum(difference) + 1e-12)
+    before, middle, after = normal[:-2], normal[1:-1], normal[2:]
+    if not len(dips := np.flatnonzero((middle < 0.15) & (middle < before) & (middle <= after))):
+        return None
+    a, b, c = difference[dips[0] : dips[0] + 3]
+    period = dips[0] + 2 + (a - c) / (2 * (a - 2 * b + c))
+    return float(69 + 12 * np.log2(RATE / period / 440))
+
+
+def transcribe(clips: Sequence[Floats]) -> list[str]:
+    """Each line alone, with no prompt, by greedy decoding."""
+    import torch
+    from scipy.signal import resample_poly
+    from transformers import WhisperForConditionalGeneration, WhisperProcessor
+
+    from songstudio.model.device import has_bfloat16
+
+    dtype = torch.bfloat16 if has_bfloat16(torch.device("cpu")) else torch.float32
+    processor = WhisperProcessor.from_pretrained(WHISPER)
+    model = WhisperForConditionalGeneration.from_pretrained(WHISPER, dtype=dtype)
+    texts = []
+    for first in range(0, len(clips), 5):
+        batch = [resample_poly(clip, WHISPER_RATE, RATE) for clip in clips[first : first + 5]]
+        inputs = processor(batch, sampling_rate=WHISPER_RATE, return_tensors="pt")
+        tokens = model.generate(inputs.input_features.to(dtype), language="en", max_new_tokens=30)
+        texts += processor.batch_decode(tokens, skip_special_tokens=True)
+    return texts
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[a-z0-9']+", text.lower())
+
+
+def word_errors(wanted: Sequence[str], heard: Sequence[str]) -> int:
+    """Words changed, dropped or added."""
+    row = list(range(len(heard) + 1))
+    for word in wanted:
+        above, row = row, [row[0] + 1]
+        for other, (diagonal, up) in zip(heard, pairwise(above), strict=True):
+            row.append(min(diagonal + (word != other), up + 1, row[-1] + 1))
+    return row[-1]
+
+
+def quality(name: str, voice: Path | None) -> bool:
+    songs = write_songs(RANGES[name])
+    with closing(RemoteSinger(voice)) as singer:
+        sung = [[(e.phrase, singer.sing(e.phrase) / 2**15) for e in entries(s)] for s in songs]
+    phrases, clips = zip(*(each for song in sung for each in song), strict=True)
+    lines = [words_of(line.text) for song in songs for line in song.lines]
+    errors = 0
+    for wanted, text in zip(lines, transcribe(clips), strict=True):
+        if count := word_errors(wanted, words_of(text)):
+            print(f"  {' '.join(wanted)} -> {text.strip()}")
+            errors += count
+    cents = np.concatenate([list(cents_off(*pair)) for pair in zip(clips, phrases, strict=True)])
+    total = sum(map(len, lines))
+    words, notes = 1 - errors / total, float(np.mean(cents <= 30))
+    print(
+        f"{name} range, {RANGES[name]}: {words:.1%} of {total} words in {len(lines)} lines; "
+        f"{notes:.1%} of {len(cents)} notes within 30 cents (median {np.median(cents):.1f})"
+    )
+    return words >= TARGETS["words"] and notes >= TARGETS["notes"]
+
+
+def edits(line: Line) -> dict[str, Line]:
+    raised = replace(line.notes[0], pitch=line.notes[0].pitch + 1)
+    worded = Line(parse_line("My") + line.words)
+    links = [syllable.link for syllable in line.syllables]
+    return {
+        "a note": replace(line, notes=(raised, *line.notes[1:])),
+        "the words": worded.with_notes(line.notes, [*links, None]),
+    }
+
+
+def edit_times_s(song: Song, mix: Mix) -> dict[str, list[float]]:
+    """From an edit's arrival to its line's being in the mix, plus the sound device's delay."""
+    changed, cue = Event(), Cue(mix, song, playing=True, run=1)
+    times_s: dict[str, list[float]] = {}
+    with closing(Performer(cue, changed.set)) as performer:
+
+        def learn(song: Song) -> float:
+            start_s = time.perf_counter()
+            performer.follow(replace(cue, song=song))
+            while (news := performer.voice.news()) and news.phrases_waiting:
+                assert not news.error, news.error
+                changed.wait(1)
+                changed.clear()
+            performer.follow_voice()
+            return time.perf_counter() - start_s + LATENCY_S
+
+        learn(song)
+        for number, line in enumerate(song.lines):
+            for name, edited in edits(line).items():
+                times_s.setdefault(name, []).append(learn(song.with_lines({number: edited})))
+    return times_s
+
+
+def speed(voice: Path | None) -> bool:
+    mix = Mix(sing=True, voice=voice)
+    song = Engine().write(parse_lyrics("\n\n".join(LYRICS[:3])), MelodyOptions(seed=0))
+    start_s = time.perf_counter()
+    duration_s = len(render(song, mix)[0]) / RATE
+    factor = duration_s / (time.perf_counter() - start_s)
+    print(
+        f"{len(song.lines)} different lines, {duration_s:.0f} s, with backing and the model's "
+        f"loading: {factor:.1f} times real time"
+    )
+    times_s = edit_times_s(replace(song, sections=song.sections[:2]), mix)
+    for name, each in times_s.items():
+        print(f"Changing {name}: {statistics.median(each):.2f} s, at worst {max(each):.2f} s")
+    worst_s = max(map(max, times_s.values()))
+    return factor >= TARGETS["times real time"] and worst_s <= TARGETS["edit_s"]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=("speed", "quality"), nargs="?", default="speed")
+    parser.add_argument("--ranges", choices=RANGES, nargs="+", default=list(RANGES))
+    parser.add_argument("--voice-model", type=Path, metavar="FOLDER")
+    args = parser.parse_args()
+    print(find_voice(args.voice_model).name)
+    if args.part == "speed":
+        met = speed(args.voice_model)
+    else:
+        results = [quality(name, args.voice_model) for name in args.ranges]
+        met = all(results)
+    print("Every target is met." if met else f"A target is missed: {TARGETS}")
+    return int(not met)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,109 @@
+"""Speech taken apart by the WORLD vocoder, with the place of each vowel in it."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyworld
+from numpy.typing import NDArray
+
+from songstudio.audio.voice.speaker import Floats, Speech
+
+FRAME_S = 0.005
+_SLACK = 3  # frames by which a vowel may begin before the speaker says it does
+_FORMANTS_HZ = 350, 3000  # vowels are strong here; hums lie below, and hisses above
+# Below a vowel's peak: where its steady middle ends, where it ends, and where its echo ends.
+_STEADY_DB, _VOWEL_DB, _ECHO_DB = 2, 7, 15
+_SILENCE_DB = 45  # below the loudest frame
+_FIRST_SOUND = 0.6  # a diphthong is held on its first sound, which lies within this share of it
+_CLEAN_VOWEL = (0, 3000, 6000, 11_000), (-60, -25, -10, -2)  # the most breath: hertz, decibels
+
+
+class Landmarks(NamedTuple):
+    """Frames of one syllable. From `hold` to `release` is the part that can be drawn out."""
+
+    start: int
+    vowel: int
+    hold: int
+    release: int
+    coda: int
+    end: int
+
+
+class Analysis(NamedTuple):
+    envelope: NDArray[np.float32]  # (frames, bins), log power
+    noise: NDArray[np.float32]  # (frames, bins), from 0, all tone, to 1, all breath
+    voiced: NDArray[np.bool_]
+    syllables: list[Landmarks]
+
+
+def analyse(speech: Speech, rate_hz: int) -> Analysis:
+    samples = speech.samples
+    pitch_hz, times_s = pyworld.dio(samples, rate_hz, f0_ceil=500, frame_period=1000 * FRAME_S)
+    pitch_hz = pyworld.stonemask(samples, pitch_hz, times_s, rate_hz)
+    # The tracker misses short and creaky vowels, so voicing is judged afresh at every frame.
+    if (found := pitch_hz > 0).any():
+        pitch_hz = np.interp(times_s, times_s[found], pitch_hz[found])
+    envelope = pyworld.cheaptrick(samples, pitch_hz, times_s, rate_hz)
+    noise = pyworld.d4c(samples, pitch_hz, times_s, rate_hz)
+    hertz = np.linspace(0, rate_hz / 2, envelope.shape[1])
+
+    def power(low_hz: float = 0, high_hz: float = rate_hz) -> Floats:
+        return envelope[:, (hertz >= low_hz) & (hertz < high_hz)].sum(axis=1)
+
+    total = power()
+    voiced = (noise[:, 0] < 0.5) & (found | (power(0, 1000) > 0.7 * total))
+    no_hiss = (power(0, _FORMANTS_HZ[1]) / total) ** 2
+    sonority_db = 10 * np.log10(power(*_FORMANTS_HZ) * no_hiss) - 10 * ~voiced
+    audible = np.flatnonzero(10 * np.log10(total / total.max()) > -_SILENCE_DB)
+    marks = np.minimum(np.rint(speech.marks_s / FRAME_S).astype(int), len(times_s) - 1)
+    syllables = _syllables(marks, sonority_db, int(audible[0]), int(audible[-1]))
+    for syllable in syllables:
+        vowel = slice(syllable.vowel, syllable.coda + 1)
+        voiced[vowel] = True
+        noise[vowel] = np.minimum(noise[vowel], 10 ** (np.interp(hertz, *_CLEAN_VOWEL) / 20))
+    return Analysis(np.log(envelope, dtype=np.float32), noise.astype(np.float32), voiced, syllables)
+
+
+def _syllables(
+    marks: NDArray[np.int_], sonority_db: Floats, first: int, last: int
+) -> list[Landmarks]:
+    """Shares out what lies between the vowels, from the `first` audible frame to the `last`."""
+    vowels = _vowels(marks, sonority_db)
+    has_onset, has_coda = marks[:, 0] < marks[:, 1], marks[:, 2] < marks[:, 3]
+    edges = [min(first, vowels[0][0]) if has_onset[0] else vowels[0][0]]
+    for i, ((_, hold, _, coda), (following, *_)) in enumerate(pairwise(vowels)):
+        edge = int(np.clip(marks[i, 3], coda, following))
+        if not has_onset[i + 1]:
+            edge = max(edge, following - 2)
+        elif not has_coda[i]:  # the speaker's mark may lie well inside the next consonant
+            _, edge = _around(coda, sonority_db, sonority_db[hold] - _ECHO_DB, coda, edge)
+        edges.append(edge)
+    edges.append(max(last, vowels[-1][-1]))
+    return [Landmarks(edges[i], *vowel, edges[i + 1]) for i, vowel in enumerate(vowels)]
+
+
+def _vowels(marks: NDArray[np.int_], sonority_db: Floats) -> list[tuple[int, int, int, int]]:
+    """The speaker's own marks are up to a sound out, so each vowel is sought near its mark."""
+    vowels, earliest = [], 0
+    for _, vowel, coda, _ in marks:
+        first = min(max(earliest, vowel - _SLACK), len(sonority_db) - 1)
+        last = max(first, coda - 1)
+        middle = first + round(_FIRST_SOUND * (last - first))
+        peak = first + int(np.argmax(sonority_db[first : middle + 1]))
+        start, end = _around(peak, sonority_db, sonority_db[peak] - _VOWEL_DB, first, last)
+        hold, release = _around(peak, sonority_db, sonority_db[peak] - _STEADY_DB, start, middle)
+        third = (release - hold) // 3
+        vowels.append((start, hold + third, release - third, end))
+        earliest = end + 1
+    return vowels
+
+
+def _around(at: int, level_db: Floats, floor_db: float, first: int, last: int) -> tuple[int, int]:
+    """The run of frames about `at`, from `first` to `last` at most, that is above the floor."""
+    start = end = at
+    while start > first and level_db[start - 1] > floor_db:
+        start -= 1
+    while end < last and level_db[end + 1] > floor_db:
+        end += 1
+    return start, end
