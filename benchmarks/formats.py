@@ -81,7 +81,7 @@ def main() -> int:
                     partial(formats.write, large, big, OPTIONS),
                 ]
             }
-            if row.reader and extension != ".wav":  # benchmarks.humming times that
+            if row.reader and extension != ".wav":  # benchmarks.interfaces times that
                 jobs["read(path)"] = [partial(formats.read, path) for path in (small, big)]
             for call, actions in jobs.items():
                 warm_s, large_s = map(best_s, actions)

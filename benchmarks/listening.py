@@ -1,17 +1,12 @@
-"""How fast a recording opens or, with `--accuracy`, how well synthetic singers are transcribed.
+"""How well synthetic singers are transcribed. It takes a few minutes.
 
 The sung rows need the guide vocal's model. Nothing was tuned on these tunes or seeds.
 """
 
 import argparse
-import subprocess
 import sys
-import time
-import wave
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -143,34 +138,12 @@ def accuracy(count: int, first_seed: int) -> bool:
     return table["sung", "as heard"]["right"] >= TARGET * table["sung", "as heard"]["meant"]
 
 
-def speed() -> None:
-    rng = np.random.default_rng(0)
-    with TemporaryDirectory() as folder:
-        for bars in (8, 75):
-            starts = np.flatnonzero(rng.random(8 * bars) < 0.6) * 240
-            notes = [Note(int(start), 240, int(rng.choice([57, 60, 62, 64]))) for start in starts]
-            samples = hum(perform(notes, 100, rng), rng)
-            path = Path(folder, "hum.wav")
-            with wave.open(str(path), "wb") as file:
-                file.setparams((2, 2, 3 * RATE, 0, "NONE", ""))
-                file.writeframes((samples.repeat(6) * 2**15).astype("<i2").tobytes())
-            started = time.perf_counter()
-            command = ["-m", "songstudio", "convert", str(path), str(path.with_suffix(".mid"))]
-            subprocess.run([sys.executable, *command], check=True, capture_output=True)
-            taken_s = time.perf_counter() - started
-            print(f"convert {len(samples) / RATE:.0f} s of humming to MIDI: {taken_s:.2f} s")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks.listening", description=__doc__)
-    parser.add_argument("--accuracy", action="store_true", help="takes a few minutes")
     parser.add_argument("--tunes", type=int, default=15)
     parser.add_argument("--seed", type=int, default=2000)
     args = parser.parse_args()
-    if args.accuracy:
-        return int(not accuracy(args.tunes, args.seed))
-    speed()
-    return 0
+    return int(not accuracy(args.tunes, args.seed))
 
 
 if __name__ == "__main__":

@@ -54,6 +54,13 @@ def main() -> None:
         wait(window, lambda: window.alignment.heatmap.chart)
         save(window, "attention.png", "Dark")
         session.undo()
+        window.alignment.tabs.setCurrentIndex(0)
+        window.preferences.set("lyrics/offered", True)
+        window.words.theme.setText("waiting up for someone")
+        window.menus.actions["Word Takes"].trigger()
+        wait(window, lambda: window.composer.job is None)
+        window.transport.stop()
+        save(window, "words.png", "Light")
         window.close()
 
 

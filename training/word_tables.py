@@ -47,7 +47,8 @@ _NOT_WORDS = frozenset(
     twixt bout ya'll c'est mayne bada deja tonk kung nina ella calle milli trois hasta loca badu
     bach lama cara khalid elizabeth fletcher fetty mula abba trey coco dada nana mackin youse amour
     socalled brandnew blueeyed parttime alltime asia buddha congo russian dutch cajun nitty bitty
-    tock lotta oughta wert lightfoot youngblood dont aint didnt thats whats youre theyre""".split()
+    tock lotta oughta wert lightfoot youngblood doin goin bein lyin dyin fore
+    yous dont aint didnt thats whats youre theyre""".split()
 )
 _NAMES = """I I'm I'll I've I'd God God's Lord Jesus Christ Christmas Monday Tuesday Wednesday
     Thursday Friday Saturday Sunday April June July September December Paris London California

@@ -32,6 +32,7 @@ class Files(QObject):
         self._save_failed = False
         self._background = Background(self)
         self._background.failed.connect(session.tell)
+        self._background.failed.connect(lambda: session.hinted.emit(""))
 
     @property
     def name(self) -> str:
@@ -56,6 +57,7 @@ class Files(QObject):
         """Read a file only for its melody."""
 
         def chosen(path: Path, opened: formats.Opened) -> None:
+            self._session.hinted.emit("")
             self._report(path, opened, lambda track: read(path, track))
             then(opened.song)
 
@@ -103,10 +105,12 @@ class Files(QObject):
         self._background.close()
 
     def _read(self, path: Path, track: str | None, then: Callable[[formats.Opened], None]) -> None:
+        self._session.hinted.emit(f"Opening {path.name}…")
         self._background.run(lambda: formats.read(path, track), then)
 
     def _show(self, path: Path, opened: formats.Opened) -> None:
         document, song = self._session.document, opened.song
+        self._session.hinted.emit("")
         saving_over_it = document.modified and document.path == path
         if not self.may_discard():
             return
@@ -117,6 +121,8 @@ class Files(QObject):
         # Save never writes to an imported file, which holds things that a song does not.
         self._session.open(Document(song, path if is_project else None))
         self._remember(path)
+        if song.notes and not any(line.words for line in song.lines):
+            self._session.hinted.emit("Press Write for words to this tune, or type your own.")
         self._report(path, opened, lambda track: self.open(path, track))
 
     def _report(self, path: Path, opened: formats.Opened, reopen: Callable[[str], None]) -> None:

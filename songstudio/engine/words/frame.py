@@ -20,8 +20,8 @@ _SIXTEENTH, _EIGHTH = 3, 6  # steps
 _REVERSED_STRESS, _LEVEL_STRESS = -7.0, -5.0
 LIMPING = -4.5  # a fit below this has a stress the wrong way round, or several out of place
 # What each accent gains for each unit by which its slot stands out from its neighbours, and sinks.
-_ON_PEAK = {Accent.UNSTRESSED: -0.6, Accent.WEAK_WORD: -0.75}
-_IN_DIP = {Accent.PRIMARY: -0.5, Accent.STRONG_WORD: -0.35}
+_ON_PEAK = {Accent.UNSTRESSED: -0.5, Accent.WEAK_WORD: -0.6}
+_IN_DIP = {Accent.PRIMARY: -0.35, Accent.STRONG_WORD: -0.2}
 
 
 @dataclass(frozen=True, eq=False)

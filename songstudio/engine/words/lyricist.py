@@ -27,8 +27,10 @@ from songstudio.song import Line, Song, SongError, Word
 from songstudio.text import parse_line
 
 MAX_LINE_NOTES = 64
+SURE_HOLD = 0.7  # log odds; a melisma in the wrong place is worse than none
 _NEARBY = 24  # lines each way whose words are not used again lightly
 _ATTEMPTS = 3
+_NAMED = 1.5  # how related the theme's own words are
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class Lyricist:
         """Melismas stay where the line has them. Elsewhere they go where the model expects one."""
         if number not in self._frames:
             line, phrase = self.song.lines[number], self.phrase(number)
-            held = self.held_odds(number) > 0
+            held = self.held_odds(number) > SURE_HOLD
             for link in (syllable.link for syllable in line.syllables if syllable.link):
                 held[link.notes] = np.arange(link.note_count) > 0
             self._frames[number] = framed(line, phrase, held, self._kept[number])
@@ -220,5 +222,5 @@ class Lyricist:
             return np.zeros(book.size)
         related = self.desk.panel.lead.related(self._theme)
         named = book.places(parse_line(self._theme, strict=False))
-        related[named] = book.content[named]
+        related[named] = _NAMED * book.content[named]
         return related

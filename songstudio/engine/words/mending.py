@@ -7,7 +7,7 @@ import numpy as np
 
 from songstudio.engine.words.frame import LIMPING, framed, unlinked
 from songstudio.engine.words.gaps import has_gap
-from songstudio.engine.words.lyricist import Lyricist
+from songstudio.engine.words.lyricist import SURE_HOLD, Lyricist
 from songstudio.engine.words.spelling import recased
 from songstudio.engine.words.wordbook import Wordbook
 from songstudio.song import Line, SongError, Word
@@ -55,7 +55,7 @@ def mended(lyricist: Lyricist, number: int) -> list[Line]:
         words = (recased(words[0], str.lower), *words[1:])  # it may no longer come first
     locked = {ours for ours, word in zip(words, line.words, strict=True) if word.locked}
     odds = lyricist.held_odds(number)[1:].clip(-8, 8)
-    usual = len(line.notes) - int((odds > 0).sum())
+    usual = len(line.notes) - int((odds > SURE_HOLD).sum())
     edits: dict[object, tuple[float, Frame, Words, int, Words]] = {}
     for size in range(max(1, usual - 2), len(line.notes) + 1):
         frame = lyricist.frame_of_size(number, size)

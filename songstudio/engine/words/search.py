@@ -20,6 +20,7 @@ _FINALISTS = 10
 # One word that makes no sense spoils a line, however likely the others are. So it costs extra for a
 # word not to be some nats likelier here than it is anywhere.
 _IN_PLACE, _OUT_OF_PLACE = 1.5, 0.8
+_LAST_WORD = 1.0  # and this much more again at the end, where a forced rhyme is heard
 _PROMISE = 0.8  # the lookahead's weight, while a line is unfinished
 _ENDING = 0.6  # and that of its odds that the last word ends a line
 
@@ -101,7 +102,8 @@ def _children(
     children = []
     for parent, chance in zip(live, chances, strict=True):
         gain = ahead.gain[parent.slot] + taste.after(parent.places)
-        gain += _OUT_OF_PLACE * np.minimum(chance + book.rarity - _IN_PLACE, 0)
+        exposure = 1 + _LAST_WORD * (parent.slot + book.syllables == len(frame))
+        gain += _OUT_OF_PLACE * exposure * np.minimum(chance + book.rarity - _IN_PLACE, 0)
         rank = parent.score + chance + gain + _PROMISE * ahead.promise[parent.slot]
         count = 2 * panel.width if len(live) == 1 else _CHILDREN
         shortlist = np.argpartition(-rank, 3 * count)[: 3 * count]

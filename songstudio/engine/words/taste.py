@@ -11,17 +11,18 @@ from songstudio.engine.words.options import LyricOptions
 from songstudio.engine.words.pairs import Floats
 from songstudio.engine.words.wordbook import Wordbook
 from songstudio.song import Line, Word
-from songstudio.text import Rhyme, plain
+from songstudio.text import Rhyme
 from songstudio.text.common import rhyme_places
+from songstudio.text.pronouncing import pronounce
 
 # The likeliest line is also the emptiest, so a word wins back a share of what its rarity costs.
-_RARITY, _RAREST = 0.3, 9.0
+_RARITY, _RAREST = 0.22, 9.0
 _FILLER = -1.5
 _THEME = 4.0
-_USED_WORD, _USED_PAIR, _USED_OPENING, _USED_ENDING = -2.5, -2.0, -1.5, -6.0
-_TWICE_IN_A_LINE = -2.0  # for a function word; no other may come twice
-_NEAR_RHYME, _SELF_RHYME = -1.8, -4.0  # the second is "night" with "tonight"
-_RHYMABLE, _PLENTY = 0.7, 1e-3  # the weight of having rhymes to come, and the use that is enough
+_USED_WORD, _USED_PAIR, _USED_OPENING, _USED_ENDING = -2.2, -1.5, -1.2, -6.0
+_TWICE_IN_A_LINE = -1.3  # for a function word; no other may come twice
+_NEAR_RHYME, _SELF_RHYME = -1.0, -4.0  # the second is "night" with "tonight" or "knight"
+_RHYMABLE, _PLENTY = 0.8, 2e-3  # the weight of having rhymes to come, and the use that is enough
 
 
 class Taste:
@@ -68,13 +69,11 @@ class Taste:
     def rhyme_with(self, words: Sequence[Word]) -> None:
         """The line must rhyme with the first of these, and end on none of them."""
         scores = np.full(self._book.size, -np.inf)
-        sound = plain(words[0].text)
+        last = words[0].syllables[-1].phonemes
         for place, rhyme in rhyme_places(words[0]).items():
             if rhyme is Rhyme.EXACT or self._options.near_rhymes:
-                text = self._book.plain[place]
-                echo = min(len(text), len(sound)) > 2 and (
-                    text.endswith(sound) or sound.endswith(text)
-                )
+                sound = pronounce(self._book.plain[place])[-1]
+                echo = bool(sound.stress) and sound.phonemes == last
                 scores[place] = _NEAR_RHYME * (rhyme is Rhyme.NEAR) + _SELF_RHYME * echo
         for word in words[1:]:  # better still if it rhymes with them all
             apart = np.ones(self._book.size, dtype=bool)
