@@ -85,7 +85,7 @@ def _timed(
         song = sheet.lifted(song)
     if options.tempo_bpm:
         tempos = tempos if options.tempo_bpm == tempos[0].bpm else (Tempo(options.tempo_bpm),)
-    elif not (song.notes or song.key or tempos != Song().tempos):
+    elif not (song.notes or song.key or tempos[-1].chosen):
         brightness = np.clip(0.4 + 0.6 * feeling + rng.normal(0, 0.2), 0, 1)
         bpm = np.interp(brightness, (0, 1), HABITS[song.style].tempos_bpm)
         tempos = (Tempo(2.0 * round(bpm / 2)),)

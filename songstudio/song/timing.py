@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from songstudio.song.errors import SongError, require_range
@@ -56,6 +56,12 @@ class Tempo:
 
     bpm: float = 100.0
     start_tick: int = 0
+    stated: bool = field(default=False, compare=False)  # by a chord sheet, even if it is 100
+
+    @property
+    def chosen(self) -> bool:
+        """Whether it is more than the default, which the engine may replace in a new song."""
+        return self.stated or self != Tempo()
 
     def __post_init__(self) -> None:
         require_range("The tempo", self.bpm, 10, 1000)

@@ -134,3 +134,10 @@ def test_doctor_tries_the_model(capsys):
     assert "ok   Model" in capsys.readouterr().out
     assert run("doctor --model nowhere") == 1
     assert "MEND Model" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("bpm", [100, 77])
+def test_a_chord_sheets_tempo_is_kept_even_if_it_is_the_default(folder, bpm):
+    (folder / "sheet.cho").write_text(f"{{tempo: {bpm}}}\n{VERSE}")
+    assert run("melody sheet.cho -o a.song --seed 1") == 0
+    assert formats.read("a.song").song.tempos[0].bpm == bpm

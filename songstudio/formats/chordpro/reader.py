@@ -165,7 +165,8 @@ def _with_facts(song: Song, reading: _Reading) -> tuple[Song, list[str]]:
             elif name == "time":
                 song = replace(song, meters=(Meter.parse(value),))
             else:
-                song = replace(song, tempos=(Tempo(float(value.lower().removesuffix("bpm"))),))
+                bpm = float(value.lower().removesuffix("bpm"))
+                song = replace(song, tempos=(Tempo(bpm, stated=True),))
         except (SongError, ValueError):
             reading.unused.append(f"{name}: {value}")
     if capo != "0":

@@ -110,7 +110,8 @@ class SongBar(QToolBar):
             return value if value != unset else chosen if chosen == current else None
 
         key = given(song.key, None, asked.key, now.key)
-        bpm = given(song.tempos[0].bpm, Tempo().bpm, asked.tempo_bpm, now.tempos[0].bpm)
+        stated = song.tempos[0].bpm if song.tempos[0].chosen else None
+        bpm = given(stated, None, asked.tempo_bpm, now.tempos[0].bpm)
         return MelodyOptions(
             key=key,
             minor=None if key else asked.minor,
