@@ -1,10 +1,9 @@
 """Choosing which words the engine may write again, and how its words join the song."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 from songstudio.editing.links import set_pins
-from songstudio.song import Song, SongError, Word
+from songstudio.song import Line, Song, SongError, Word
 from songstudio.text import plain
 
 Place = tuple[int, int]  # a line's number, and a word's in that line
@@ -16,8 +15,7 @@ def words_on(song: Song, lines: Iterable[int], ticks: Collection[int]) -> list[P
         (number, index)
         for number in lines
         for index, word in enumerate(song.lines[number].words)
-        for link in [[note for s in word.syllables if s.link for note in s.link.notes]]
-        if any(song.lines[number].notes[note].start_tick in ticks for note in link)
+        if any(song.lines[number].notes[note].start_tick in ticks for note in _notes(word))
     ]
 
 
@@ -29,20 +27,8 @@ def toggle_locks(song: Song, places: Sequence[Place]) -> Song:
     lock = not all(word.locked for word in words)
     lines = {number: song.lines[number] for number, _ in places}
     for number, index in places:
-        line = lines[number]
-        first = sum(len(word.syllables) for word in line.words[:index])
-        lines[number] = set_pins(line, range(first, first + len(line.words[index].syllables)), lock)
+        lines[number] = _with_lock(lines[number], index, lock)
     return song.with_lines(lines)
-
-
-def without_words(song: Song, places: Collection[Place]) -> Song:
-    """The song with gaps in place of these words, unless they are locked."""
-
-    def kept(number: int) -> tuple[Word, ...]:
-        words = enumerate(song.lines[number].words)
-        return tuple(word for i, word in words if word.locked or (number, i) not in places)
-
-    return song.with_lines({n: replace(song.lines[n], words=kept(n)) for n, _ in places})
 
 
 def same_notes(song: Song, other: Song, lines: Iterable[int]) -> bool:
@@ -56,8 +42,24 @@ def graft_words(song: Song, take: Song, lines: Sequence[int]) -> Song:
     free = [number for number in lines if not song.lines[number].locked]
     if not free:
         raise SongError("These lines are locked. Unlock them to keep another take.")
-    for number in free:
-        locked = {plain(word.text) for word in song.lines[number].words if word.locked}
-        if locked - {plain(word.text) for word in take.lines[number].words}:
+    return song.with_lines({n: _locked_as(take.lines[n], song.lines[n]) for n in free})
+
+
+def _locked_as(take: Line, line: Line) -> Line:
+    """A word that was locked since the take was written must be on the same notes in it."""
+    for word in (word for word in line.words if word.locked):
+        same = [i for i, other in enumerate(take.words) if plain(other.text) == plain(word.text)]
+        if in_place := [i for i in same if _notes(take.words[i]) == _notes(word)]:
+            take = take if take.words[in_place[0]].locked else _with_lock(take, in_place[0], True)
+        elif not any(take.words[i].locked for i in same):
             raise SongError("This take would change a locked word. Ask for new takes.")
-    return song.with_lines({number: take.lines[number] for number in free})
+    return take
+
+
+def _with_lock(line: Line, index: int, lock: bool) -> Line:
+    first = sum(len(word.syllables) for word in line.words[:index])
+    return set_pins(line, range(first, first + len(line.words[index].syllables)), lock)
+
+
+def _notes(word: Word) -> list[int]:
+    return [note for s in word.syllables if s.link for note in s.link.notes]

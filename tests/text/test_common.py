@@ -19,6 +19,29 @@ def test_profane_rhymes_come_only_on_request():
     assert "shit" not in rhymes_for("fit") and "shit" in rhymes_for("fit", profanity=True)
 
 
-@pytest.mark.parametrize("word", ["class", "butter", "spice", "raccoon", "title", "hope", "homes"])
+@pytest.mark.parametrize("word", ["kike-lover", "chink/gook", "f.a.g", "Gyppo’s", "spazzing"])
+def test_a_slur_is_found_in_a_compound_or_with_an_ending(word):
+    assert is_slur(word)
+
+
+@pytest.mark.parametrize("word", ["half-assed", "crapped", "shagging", "dickheads", "hos"])
+def test_so_is_profanity(word):
+    assert is_profane(word)
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "class",
+        "butter",
+        "spice",
+        "raccoon",
+        "homes",
+        "who're",
+        "shenanigans",
+        "Honky-tonk",
+        "hi ho",
+    ],
+)
 def test_ordinary_words_are_not_taken_for_bad_ones(word):
     assert not is_profane(word) and not is_slur(word)

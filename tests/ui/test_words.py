@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from songstudio.editing.lookup import line_ticks
 from songstudio.model.location import BUNDLED
+from songstudio.text import rhymes
 from songstudio.ui.download import DownloadDialog
 from tests.editing.songs import sung
 from tests.engine.words.tunes import VERSE, unmarked
@@ -66,6 +67,22 @@ def test_only_the_selected_and_unlocked_words_are_written_again(at):
     writer.wait_for_engine()
     writer.press("Ctrl+K")
     assert writer.song.lines[1].sung and "the rain" in writer.song.lines[1].text
+
+
+def test_takes_of_one_line_or_word_heed_include_and_the_rhyme(at):
+    writer = at(sung())
+    takes = writer.window.composer.takes
+    writer.session.select_notes(sorted(line_ticks(writer.song, [1]))[-1:])
+    writer.menu("Word Takes")
+    writer.wait_for_engine()
+    drain = writer.song.lines[0].words[-1]
+    assert len(takes.songs) == 4 and writer.song not in takes.songs
+    assert all(rhymes(drain, take.lines[1].words[-1]) for take in takes.songs)
+    writer.window.words.include.setText("river")
+    writer.session.select_lines([1])
+    writer.menu("Word Takes")
+    writer.wait_for_engine()
+    assert all("river" in take.lines[1].text.lower() for take in takes.songs) and takes.songs
 
 
 def test_what_cannot_be_met_is_said_and_the_song_is_untouched(at):

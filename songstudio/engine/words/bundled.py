@@ -60,7 +60,7 @@ class Bundled(Source):
     def _read(self, scene: Scene) -> tuple[int, Tensor]:
         network, voice, frame = self._network, scene.voice, scene.frame
         lines: list[Line] = []
-        for line in reversed([line for _, some in scene.before for line in some if line.sung]):
+        for line in (x for _, some in reversed(scene.before) for x in reversed(some) if x.sung):
             if sum(len(x.syllables) for x in (line, *lines)) > _CONTEXT_SYLLABLES:
                 break
             lines.insert(0, line)

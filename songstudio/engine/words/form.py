@@ -1,6 +1,6 @@
 """The lines and sections of a tune that has none marked, and which of them come back."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -37,34 +37,37 @@ def phrased(song: Song, stanza_lines: int = 0) -> Song:
     return replace(song, sections=tuple(sections))
 
 
-def repeats(song: Song, repeat: Repeat) -> dict[int, int]:
-    """For each line that sings an earlier line's words again, that line."""
+def repeats(song: Song, repeat: Repeat) -> list[list[int]]:
+    """Groups of lines that share their words. A chorus has its own, even on a verse's tune."""
     twins = _twins(song)
     chorus = _chorus(song, twins)
-    starts = [0]
-    for section in song.sections:
-        starts.append(starts[-1] + len(section.lines))
-    return {
-        starts[number] + i: starts[twin] + i
-        for number, twin in twins.items()
-        if repeat is Repeat.ALL or (repeat is Repeat.CHORUS and number in chorus)
-        for i in range(min(len(song.sections[n].lines) for n in (number, twin)))
-    }
+    groups = defaultdict(list)
+    start = 0
+    for number, section in enumerate(song.sections):
+        if repeat is Repeat.ALL or (repeat is Repeat.CHORUS and number in chorus):
+            for i in range(len(section.lines)):
+                groups[twins.get(number, number), section_kind(section.name), i].append(start + i)
+        start += len(section.lines)
+    return list(groups.values())
 
 
 def _is_bare(lines: Sequence[Line]) -> bool:
-    return all(line.notes and not line.words for line in lines)
+    """Whether they are all tune, with at most an opening line of words."""
+    return all(line.notes for line in lines) and not any(line.words for line in lines[1:])
 
 
 def _phrases(song: Song, line: Line, alone: bool) -> list[Line]:
-    if line.locked or not _is_bare([line]):
+    """Words that were typed at the start of a stretch stay there, in its first phrase."""
+    if line.locked or not line.notes or (line.words and not line.sung):
         return [line]
     notes, bar_ticks = line.notes, meter_at(song.meters, line.notes[0].start_tick).bar_ticks
+    sung = max((s.link.notes.stop for s in line.syllables if s.link), default=0)
     long = notes[-1].start_tick - notes[0].start_tick > _PHRASE_BARS * bar_ticks
-    if len(notes) <= (_ONLY_PHRASE_NOTES if alone or long else _PHRASE_NOTES):
+    if len(notes) - sung <= (_ONLY_PHRASE_NOTES if alone or long else _PHRASE_NOTES):
         return [line]
-    starts = split_phrases(notes, bar_ticks)
-    return [Line(notes=notes[start:stop]) for start, stop in pairwise([*starts, len(notes)])]
+    starts = [start for start in split_phrases(notes, bar_ticks) if not 0 < start < sung]
+    spans = pairwise([*starts, len(notes)])
+    return [Line(() if start else line.words, notes[start:stop]) for start, stop in spans]
 
 
 def _tunes(song: Song, lines: Sequence[Line]) -> list[int]:

@@ -49,6 +49,11 @@ class Frame:
             slot += len(word.syllables)
         return tuple(words)
 
+    @property
+    def last_word(self) -> Word | None:
+        """The word that ends the line, if that is a fixed one."""
+        return None if self.free[-1] else self.fixed[max(self.fixed)]
+
     def sung_to(self, words: Sequence[Word]) -> Line:
         return Line(tuple(words)).with_notes(self.line.notes, self.links)
 

@@ -3,28 +3,50 @@
 import re
 from dataclasses import replace
 
+from songstudio.engine.words.options import LyricOptions
 from songstudio.song import Line, Link, SongError, Word
 
 _BLANK = re.compile(r"\s*_{2,}\s*")
 
 
+def has_blank(line: Line) -> bool:
+    """Whether a blank such as "___" is typed among the words."""
+    return bool(_BLANK.search(line.text))
+
+
 def has_gap(line: Line) -> bool:
-    """Whether some notes have no word, or a blank such as "___" is typed among the words."""
-    sung = {note for s in line.syllables if s.link for note in s.link.notes}
-    return bool(line.notes) and (len(sung) < len(line.notes) or bool(_BLANK.search(line.text)))
+    """Whether some notes have no word, or the line has a blank."""
+    spans = ([s.link.notes for s in word.syllables if s.link] for word in line.words)
+    sung = {note for span in spans if span for note in range(span[0].start, span[-1].stop)}
+    return bool(line.notes) and (len(sung) < len(line.notes) or has_blank(line))
 
 
-def kept_words(line: Line, number: int, fill: bool) -> tuple[Word, ...]:
+def has_ending(line: Line) -> bool:
+    """Whether a line's last word is there, with no gap after it."""
+    if not line.words or not _BLANK.split(line.text)[-1]:
+        return False
+    link = line.syllables[-1].link
+    return not link or link.notes.stop == len(line.notes)
+
+
+def kept_words(line: Line, number: int, options: LyricOptions) -> tuple[Word, ...]:
     """With their links: the locked words or, where only gaps are filled, all of them."""
-    if _BLANK.search(line.text):
-        return _around_blanks(line, number).words
-    if fill and line.words and not line.sung:
+    blanks = has_blank(line)
+    kept = tuple(
+        word
+        for i, word in enumerate((_around_blanks(line, number) if blanks else line).words)
+        if word.locked
+        or ((number, i) not in options.only if options.only else options.fill or blanks)
+    )
+    if not all(syllable.link for word in kept for syllable in word.syllables):
         raise _crowded(line, number)
-    return tuple(word for word in line.words if fill or word.locked)
+    return kept
 
 
 def _around_blanks(line: Line, number: int) -> Line:
     """The line without its blanks, and with free notes where they were."""
+    if re.search(r"[^\W_]__+[^\W_]", line.text):
+        raise SongError(f"Line {number + 1} has a blank inside a word. Put spaces around it.")
     words: list[Word] = []
     blanks: list[int] = []  # each as the number of syllables before it
     for word in line.words:
@@ -40,13 +62,24 @@ def _around_blanks(line: Line, number: int) -> Line:
     starts = [*(link.first_note for link in links), len(line.notes)]
     if line.sung and all(stops[blank] < starts[blank] for blank in blanks):
         return line
-    spare = len(line.notes) - len(line.syllables)
-    if spare < len(blanks):
+    return _parted_at(line, blanks, number)
+
+
+def _parted_at(line: Line, blanks: list[int], number: int) -> Line:
+    """Shares the spare notes among the blanks. Melismas give theirs up only if there are none."""
+    old = [syllable.link or Link(0) for syllable in line.syllables]
+    sizes = [link.note_count for link in old]
+    if len(line.notes) - sum(sizes) < len(blanks):
+        sizes = [link.note_count if link.pinned else 1 for link in old]
+    if (spare := len(line.notes) - sum(sizes)) < len(blanks):
         raise _crowded(line, number)
-    shifts = (
-        sum(b <= i for b in blanks) * spare // len(blanks) for i in range(len(line.syllables))
-    )
-    return line.with_notes(line.notes, [Link(i + shift) for i, shift in enumerate(shifts)])
+    links = [
+        Link(sum(sizes[:i]) + sum(b <= i for b in blanks) * spare // len(blanks), size, link.pinned)
+        for i, (link, size) in enumerate(zip(old, sizes, strict=True))
+    ]
+    if any(link.pinned and link != new for link, new in zip(old, links, strict=True)):
+        raise SongError(f"The gap in line {number + 1} would move a locked word. Unlock it first.")
+    return line.with_notes(line.notes, links)
 
 
 def _crowded(line: Line, number: int) -> SongError:

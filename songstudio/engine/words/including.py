@@ -1,5 +1,6 @@
 """Finds a line and a place in it for each word that must be sung."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -36,10 +37,12 @@ class Includer:
         self._packed: dict[int, Frame] = {}  # each line with its wanted words, placed roughly
         texts = [_plain(line.words) for line in lines]
         texts += [_plain(list(frame(n).fixed.values())) for n in fresh if options.include]
-        required = list(map(parse_line, options.include))
+        required = [
+            parse_line(" ".join(map(book.spelling, text.split()))) for text in options.include
+        ]
         # The search cannot choose a word of the theme that is not a common one.
         hoped = [
-            (parse_line(plain(word.text))[0],)
+            parse_line(_as_sung(word.text))
             for word in parse_line(theme, strict=False)
             if book.place(word.text) == book.pairs.other and len(fresh) > 1 and _is_fit(word)
         ][:2]
@@ -57,8 +60,13 @@ class Includer:
                     "being written. Include fewer or shorter words, or write more lines."
                 )
 
+        # Lines whose last word is now known, so that their partners can rhyme with it.
+        self.ended = {n: x for n, x in self._packed.items() if x.last_word and frame(n).free[-1]}
+
     def place(self, number: int, taste: Taste, rng: np.random.Generator) -> Frame:
         """The line's frame, with its wanted words where the best line can be built round them."""
+        if number in self.ended:
+            return self.ended[number]
         frame = self._frame(number)
         for words in self._wanted.get(number, ()):
             scored = []
@@ -68,7 +76,7 @@ class Includer:
                 if not trial.free[-1] and frame.free[-1]:
                     total += taste.ending[self._book.place(words[-1].text)]
                 scored.append((total + taste.noise * rng.gumbel(), trial))
-            if not scored:  # an earlier one took the only place
+            if all(score == -np.inf for score, _ in scored):  # an earlier one took the only place
                 return self._packed[number]
             frame = max(scored, key=lambda item: item[0])[1]
         return frame
@@ -96,6 +104,11 @@ def _places(frame: Frame, words: Wanted) -> list[tuple[float, int]]:
 
 def _plain(words: Sequence[Word]) -> str:
     return f" {' '.join(plain(word.text) for word in words)} "
+
+
+def _as_sung(text: str) -> str:
+    """Without the marks around it. A capital stays, since an uncommon word may well be a name."""
+    return re.sub(r"^\W+|\W+$", "", text.lower() if text.isupper() else text)
 
 
 def _is_fit(word: Word) -> bool:

@@ -67,8 +67,9 @@ class Lyricist:
         self._starts = [0, *accumulate(len(section.lines) for section in song.sections)]
         self._partners = rhyme_partners(song, options.scheme, targets)
         self._targets = targets
-        self._kept = {n: kept_words(song.lines[n], n, options.fill) for n in targets}
+        self._kept = {n: kept_words(song.lines[n], n, options) for n in targets}
         self._frames: dict[int, Frame] = {}
+        self._repeats = self._find_repeats()
         # A line that is waiting for its words has none here.
         self.lines = [Line() if n in self._kept else line for n, line in enumerate(song.lines)]
         for number in targets:
@@ -79,22 +80,13 @@ class Lyricist:
                 )
 
     def __iter__(self) -> Iterator[int]:
-        repeats = {
-            number: model
-            for number, model in form.repeats(self.song, self.options.repeat).items()
-            if number in self._kept
-            and not self._kept[number]
-            and (model in self._kept or not self.song.lines[number].words)
-        }
-        fresh = [number for number in self._targets if number not in repeats]
+        fresh = [number for number in self._targets if number not in self._repeats]
         includer = Includer(
             self.desk.book, self.options, self._theme, self.lines, fresh, self.frame
         )
+        self._frames.update(includer.ended)
         for number in self._targets:
-            again = (
-                self._repeated(number, self.lines[repeats[number]]) if number in repeats else None
-            )
-            self.lines[number] = again or self._write(number, includer)
+            self.lines[number] = self._repeated(number) or self._write(number, includer)
             yield number
 
     def result(self) -> Song:
@@ -131,7 +123,7 @@ class Lyricist:
         endings = [word for other in partners if (word := self._ending(other))]
         if endings:
             taste.rhyme_with(endings)
-        elif partners and partners[-1] in self._kept:
+        elif partners and partners[-1] in self._kept and self.frame(partners[-1]).free[-1]:
             taste.leave_rhymes_for(self.frame(partners[-1]))
         return taste
 
@@ -160,32 +152,51 @@ class Lyricist:
             )
         raise SongError(f"No new words fit line {number + 1}. Unlock a word, or change its notes.")
 
-    def _repeated(self, number: int, model: Line) -> Line | None:
-        """An earlier line's words, on a tune that may have a note more or less."""
-        line, size = self.song.lines[number], len(model.syllables)
-        words = tuple(map(unlinked, model.words))
-        if not model.sung or size > len(line.notes):
+    def _find_repeats(self) -> dict[int, int]:
+        """For each line that takes another's words, that line."""
+        lines, found = self.song.lines, {}
+        for group in form.repeats(self.song, self.options.repeat):
+            staying = [n for n in group if n not in self._kept and lines[n].words]
+            locked = [n for n in staying if lines[n].locked]
+            written = [n for n in group if n in self._kept]
+            for number in written:
+                model = ((locked if lines[number].words else staying) or written)[0]
+                if model != number and not self._kept[number]:
+                    found[number] = model
+        # Takes of nothing but repeats would all be the same.
+        return {} if len(found) == len(self._targets) and any(self._heard.values()) else found
+
+    def _repeated(self, number: int) -> Line | None:
+        """Another line's words, on a tune that may have a note or a rest more or less."""
+        if number not in self._repeats:
             return None
-        if len(line.notes) == len(model.notes):
+        line, model = self.song.lines[number], self.lines[self._repeats[number]]
+        words = tuple(map(unlinked, model.words))
+        if not model.sung:
+            return None
+        ours, theirs = (follows_rest(self.phrase(n)) for n in (number, self._repeats[number]))
+        if len(ours) == len(theirs) and (ours <= theirs).all():
             links = [s.link and replace(s.link, pinned=False) for s in model.syllables]
             return Line(words).with_notes(line.notes, links)
-        frame = self.frame_of_size(number, size)
-        return frame.sung_to(words) if frame.fit_words(0, words) > -np.inf else None
+        frame = self.frame_of_size(number, len(model.syllables))
+        return frame.sung_to(words) if frame and frame.fit_words(0, words) > -np.inf else None
 
-    def frame_of_size(self, number: int, syllables: int) -> Frame:
-        """With as many of the likeliest melismas as leave this many slots."""
+    def frame_of_size(self, number: int, syllables: int) -> Frame | None:
+        """With as many of the likeliest melismas as leave this many slots, if the rests allow."""
         odds = self.held_odds(number)
+        if not np.isinf(odds).sum() <= syllables <= len(odds):
+            return None
         held = np.zeros(len(odds), dtype=bool)
-        held[1 + np.argsort(-odds[1:], kind="stable")[: len(odds) - syllables]] = True
+        held[np.argsort(-odds, kind="stable")[: len(odds) - syllables]] = True
         return framed(self.song.lines[number], self.phrase(number), held)
 
     def _ending(self, number: int) -> Word | None:
         """A line's last word, if that is settled and can be rhymed with."""
-        if words := self.lines[number].words:
-            return words[-1] if words[-1].syllables[-1].phonemes else None
-        if self._kept.get(number) and not self.frame(number).free[-1]:
-            return self._kept[number][-1]
-        return None
+        if words := self.lines[number].words or self.lines[self._repeats.get(number, number)].words:
+            word: Word | None = words[-1]
+        else:
+            word = self.frame(number).last_word if number in self._kept else None
+        return word if word and word.syllables[-1].phonemes else None
 
     def _scene(self, number: int, frame: Frame) -> Scene:
         here = bisect_right(self._starts, number) - 1

@@ -1,11 +1,13 @@
 """Small changes that make the writer's own line fit its notes."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement, pairwise
+from dataclasses import replace
+from heapq import nlargest
+from itertools import pairwise
 
 import numpy as np
 
-from songstudio.engine.words.frame import LIMPING, framed, unlinked
+from songstudio.engine.words.frame import LIMPING, Frame, framed, unlinked
 from songstudio.engine.words.gaps import has_gap
 from songstudio.engine.words.lyricist import SURE_HOLD, Lyricist
 from songstudio.engine.words.spelling import recased
@@ -37,7 +39,7 @@ _CONTRACTIONS = {
 _SWAPS = [*_CONTRACTIONS.items(), *((short, long) for long, short in _CONTRACTIONS.items())]
 _MOST_REMOVED, _MOST_NEW = 4, 5  # words in a row, and syllables
 _LOST_WORD, _LOST_SMALL_WORD, _LOST_RHYME, _NEW_SYLLABLE, _SWAP = -3.5, -1.2, -4.0, -0.9, -0.3
-_TRIED = 6
+_WEIGHED, _TRIED = 1500, 6  # the cheapest changes whose stresses are judged, and the best of those
 _FLUENCY = 0.5  # the weight of the search's score beside that of the change
 
 Words = tuple[Word, ...]
@@ -53,28 +55,36 @@ def mended(lyricist: Lyricist, number: int) -> list[Line]:
             raise SongError(f"Line {number + 1} fits its notes already. Ask for takes instead.")
     if book.real[first := book.place(words[0].text)] and book.words[first].islower():
         words = (recased(words[0], str.lower), *words[1:])  # it may no longer come first
-    locked = {ours for ours, word in zip(words, line.words, strict=True) if word.locked}
+    locked = [ours for ours, word in zip(words, line.words, strict=True) if word.locked]
     odds = lyricist.held_odds(number)[1:].clip(-8, 8)
     usual = len(line.notes) - int((odds > SURE_HOLD).sum())
+    frames = [
+        (np.sort(odds)[::-1][: len(line.notes) - size].sum(), frame)
+        for size in range(max(1, usual - 2), len(line.notes) + 1)
+        if (frame := lyricist.frame_of_size(number, size))
+    ]
+    within_reach = len(words) <= len(line.notes) + _MOST_REMOVED + 2
+    changes = (
+        (holds + swap + cost + _NEW_SYLLABLE * gap, frame, head, tail, gap)
+        for swap, variant in (_variants(words, locked) if within_reach else ())
+        for cost, head, tail in _cuts(book, variant, locked)
+        for size in [_syllables(head + tail)]
+        for holds, frame in frames
+        for gap in [len(frame) - size]
+        if 0 <= gap <= _MOST_NEW
+    )
     edits: dict[object, tuple[float, Frame, Words, int, Words]] = {}
-    for size in range(max(1, usual - 2), len(line.notes) + 1):
-        frame = lyricist.frame_of_size(number, size)
-        holds = np.sort(odds)[::-1][: len(line.notes) - size].sum()
-        for swap, variant in _variants(words, locked):
-            for cost, head, tail in _cuts(book, variant, locked):
-                gap = size - _syllables(head + tail)
-                if 0 <= gap <= _MOST_NEW:
-                    start = size - _syllables(tail)
-                    fit = frame.fit_words(0, head) + frame.fit_words(start, tail)
-                    score = holds + swap + cost + _NEW_SYLLABLE * gap + fit
-                    score += 0 if gap else _joins(book, head + tail) - _joins(book, words)
-                    key = (head, tail, gap > 0) if gap else (head + tail,)
-                    if score > edits.get(key, (-np.inf,))[0]:
-                        edits[key] = (score, frame, head, start, tail)
+    for score, frame, head, tail, gap in nlargest(_WEIGHED, changes, key=lambda c: c[0]):
+        start = len(frame) - _syllables(tail)
+        score += frame.fit_words(0, head) + frame.fit_words(start, tail)
+        score += 0 if gap else _joins(book, head + tail) - _joins(book, words)
+        key = (head, tail, gap > 0) if gap else (head + tail,)
+        if score > edits.get(key, (-np.inf,))[0]:
+            edits[key] = (score, frame, head, start, tail)
     found: dict[str, tuple[float, Line]] = {}
     taste = lyricist.taste(number)
     for score, frame, head, start, tail in sorted(edits.values(), key=lambda e: -e[0])[:_TRIED]:
-        holding = frame.holding(0, head).holding(start, tail)
+        holding = _pinning(frame.holding(0, head).holding(start, tail), locked)
         for fluency, new in lyricist.candidates(number, holding, taste)[:2]:
             if new != line:
                 found.setdefault(new.text.lower(), (score + _FLUENCY * fluency, new))
@@ -85,7 +95,22 @@ def mended(lyricist: Lyricist, number: int) -> list[Line]:
     return [new for _, new in sorted(found.values(), key=lambda item: -item[0])]
 
 
-def _variants(words: Words, locked: set[Word]) -> Iterator[tuple[float, Words]]:
+def _pinning(frame: Frame, locked: Sequence[Word]) -> Frame:
+    """Locked words may have moved to other notes, and are locked there."""
+    links = list(frame.links)
+    for slot, word in frame.fixed.items():
+        if _among(word, locked):
+            for i in range(slot, slot + len(word.syllables)):
+                links[i] = replace(links[i], pinned=True)
+    return replace(frame, links=tuple(links))
+
+
+def _among(word: Word, locked: Sequence[Word]) -> bool:
+    """By identity, since a line may have a word twice and only one of them locked."""
+    return any(word is other for other in locked)
+
+
+def _variants(words: Words, locked: Sequence[Word]) -> Iterator[tuple[float, Words]]:
     """The words as they are, and with one contraction made or undone."""
     yield 0, words
     texts = [plain(word.text) for word in words]
@@ -93,24 +118,29 @@ def _variants(words: Words, locked: set[Word]) -> Iterator[tuple[float, Words]]:
         run = old.lower().split()
         for i in range(len(words)):
             span = slice(i, i + len(run))
-            if texts[span] == run and not locked & set(words[span]):
+            if texts[span] == run and not any(_among(word, locked) for word in words[span]):
                 yield _SWAP, words[:i] + parse_line(new) + words[span.stop :]
 
 
-def _cuts(book: Wordbook, words: Words, locked: set[Word]) -> Iterator[tuple[float, Words, Words]]:
+def _cuts(
+    book: Wordbook, words: Words, locked: Sequence[Word]
+) -> Iterator[tuple[float, Words, Words]]:
     """What is left on each side of a run of removed words, perhaps less one small word more."""
     content = book.content[book.places(words)] | ~book.real[book.places(words)]
     costs = np.where(content, _LOST_WORD, _LOST_SMALL_WORD)
-    costs[[word in locked for word in words]] = -np.inf
-    for start, stop in combinations_with_replacement(range(len(words) + 1), 2):
-        cost = costs[start:stop].sum() + _LOST_RHYME * (stop == len(words))
-        if stop - start <= min(_MOST_REMOVED, len(words) // 2 + 1):
-            yield cost, words[:start], words[stop:]
-            for extra in np.flatnonzero(~content[:-1]):
-                if not start <= extra < stop:
-                    head = tuple(word for i, word in enumerate(words[:start]) if i != extra)
-                    tail = tuple(word for i, word in enumerate(words) if i >= stop and i != extra)
-                    yield cost + 1.5 * costs[extra], head, tail
+    costs[[_among(word, locked) for word in words]] = -np.inf
+    most = min(_MOST_REMOVED, len(words) // 2 + 1)
+    small = np.flatnonzero(~content[:-1]).tolist()
+    for start in range(len(words) + 1):
+        for stop in range(start, min(start + most, len(words)) + 1):
+            cost = costs[start:stop].sum() + _LOST_RHYME * (stop == len(words))
+            head, tail = words[:start], words[stop:]
+            yield cost, head, tail
+            for i in small:
+                if i < start:
+                    yield cost + 1.5 * costs[i], head[:i] + head[i + 1 :], tail
+                elif i >= stop:
+                    yield cost + 1.5 * costs[i], head, words[stop:i] + words[i + 1 :]
 
 
 def _joins(book: Wordbook, words: Words) -> float:

@@ -32,6 +32,7 @@ class LyricOptions:
     profanity: bool = False
     repeat: Repeat = Repeat.CHORUS
     fill: bool = False  # keep every word that a line has, and write only its gaps
+    only: tuple[tuple[int, int], ...] = ()  # write just these words again, by line and place in it
     adventure: float = 0.5  # 0 is safest, 1 is wildest
     seed: int | None = None
     # "bundled", or a language model's folder or name. None is the recommended one if it is here.
@@ -49,11 +50,11 @@ class LyricOptions:
                 f"such as ABAB, with {FREE} for a line that need not rhyme."
             )
         for wanted in self.include:
-            if not (words := parse_line(wanted)):
+            if not parse_line(wanted):
                 raise SongError(f"“{wanted}” has no words to include. Leave it out.")
-            if any(is_slur(word.text) for word in words):
+            if is_slur(wanted):
                 raise SongError("SongStudio does not write slurs. Leave that word out.")
-            if not self.profanity and any(is_profane(word.text) for word in words):
+            if not self.profanity and is_profane(wanted):
                 raise SongError(f"“{wanted}” is profanity. Allow that, or leave it out.")
 
     @property
@@ -64,4 +65,5 @@ class LyricOptions:
 
 def listed(text: str) -> tuple[str, ...]:
     """The words and phrases of a typed list, such as "rain, last train"."""
-    return tuple(item.strip() for item in re.split("[,;\n]", text) if item.strip())
+    items = (item.strip().strip('"“” ') for item in re.split(r"[;\n]|(?<!\d),|,(?!\d{3})", text))
+    return tuple(filter(None, items))

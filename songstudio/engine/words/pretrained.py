@@ -53,6 +53,7 @@ class Pretrained(Source):
         self._word_classes = {opening: self._first_tokens(opening) for opening in (False, True)}
         self._line_ends: list[int] = []
         self._lead_on: list[int] = []
+        self._require_trees()
 
     def related(self, theme: str) -> Floats:
         """The words that naming the theme makes likeliest, beside how likely they are anyway."""
@@ -67,6 +68,17 @@ class Pretrained(Source):
         related = np.zeros(self._book.size)
         related[order[:_RELATED]] = np.linspace(0.9, 0.3, _RELATED)
         return related
+
+    @torch.inference_mode()
+    def _require_trees(self) -> None:
+        """Some kinds of model, such as recurrent ones, cannot keep candidates as a tree."""
+        last = self._tokenizer.vocab_size - 1
+        try:
+            self._feed([last] * 2, np.array([[0, -1], [0, 1]]))
+            self._feed([last], np.array([[0, -1, 1]]))
+        except Exception as error:
+            cause = "it is of a kind that the search cannot run, or its tokenizer is another's"
+            raise unusable(self.name, cause) from error
 
     def _read(self, scene: Scene) -> tuple[int, Tensor]:
         """What the last prompt shares with this one is still in the cache."""

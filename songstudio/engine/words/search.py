@@ -71,7 +71,7 @@ def search(
     finalists = _read(panel, _best(finished, _FINALISTS), closing=True)
     lines = []
     for finalist in finalists:
-        words = spelt([word.text for word in finalist.words], finalist.own)
+        words = spelt([word.text for word in finalist.words], finalist.own, frame.line.text)
         # In its sentence a word may be said another way, as "record" is.
         if list(map(_size, words)) == list(map(_size, finalist.words)):
             change = frame.fit_words(0, words) - frame.fit_words(0, finalist.words)

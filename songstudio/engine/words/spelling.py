@@ -14,9 +14,12 @@ def recased(word: Word, case: Callable[[str], str]) -> Word:
     return replace(word, text=case(word.text[0]) + word.text[1:], syllables=(first, *others))
 
 
-def spelt(texts: Sequence[str], own: Sequence[Word | None]) -> tuple[Word, ...]:
-    """The line as it would be read if typed, except for the writer's `own` words, which stay."""
+def spelt(texts: Sequence[str], own: Sequence[Word | None], was: str) -> tuple[Word, ...]:
+    """The line as it would be read if typed, except for the writer's `own` words, which stay.
+
+    `was` is the line's old text. Where that opened in lower case, a word of their own still does.
+    """
     typed = ["a" if not text.replace("'", "").isalnum() else text for text in texts]
     parsed = parse_line(" ".join(typed), strict=False)
     first, *others = (kept or word for kept, word in zip(own, parsed, strict=True))
-    return (recased(first, str.upper), *others)
+    return (first if own[0] and was[:1].islower() else recased(first, str.upper), *others)

@@ -64,6 +64,9 @@ class Taste:
         scores[self._followers.get(places[-1], [])] += _USED_PAIR
         scores[earlier] += np.where(book.content[earlier], -np.inf, _TWICE_IN_A_LINE)
         scores[places[-1]] = -np.inf
+        # No three words come twice, or a long line would go round in circles.
+        again = [i + 2 for i in range(len(earlier) - 2) if earlier[i : i + 2] == earlier[-2:]]
+        scores[[earlier[i] for i in again]] = -np.inf
         return scores
 
     def rhyme_with(self, words: Sequence[Word]) -> None:

@@ -62,6 +62,10 @@ class Wordbook:
     def places(self, words: Sequence[Word]) -> list[int]:
         return [self.place(word.text) for word in words]
 
+    def spelling(self, text: str) -> str:
+        """With the capitals that "i" or "paris" lacks."""
+        return self.words[self._places[text]] if text in self._places else text
+
     def among(self, words: frozenset[str]) -> np.ndarray:
         return np.array([*(word in words for word in self.plain), False, False])
 

@@ -14,7 +14,7 @@ from songstudio.engine.words import originality
 from songstudio.engine.words.bundled import Bundled
 from songstudio.engine.words.choosing import language_model
 from songstudio.engine.words.form import phrased
-from songstudio.engine.words.gaps import has_gap
+from songstudio.engine.words.gaps import has_blank, has_gap
 from songstudio.engine.words.lyricist import Desk, Lyricist
 from songstudio.engine.words.mending import mended
 from songstudio.engine.words.options import LyricOptions
@@ -45,8 +45,7 @@ class Wordsmith:
 
     def phrased(self, song: Song) -> Song:
         """The song with its unmarked stretches of tune split into lines and sections."""
-        _require_tune(song)
-        return phrased(song)
+        return _phrased(song)
 
     def write(self, song: Song, options: LyricOptions = _DEFAULTS, lines: Lines = None) -> Song:
         """Write `lines`; or every line with notes, after splitting an unmarked tune into lines."""
@@ -65,11 +64,16 @@ class Wordsmith:
         song, targets = _planned(song, options, lines)
         rng = np.random.default_rng(options.seed)
         heard = {n: [] if lines is None or options.fill else [song.lines[n]] for n in targets}
-        for _ in range(count):
+        for done in range(count):
             lyricist = self._lyricist(song, targets, options, rng, heard)
-            for number in _lines_of(lyricist):
-                heard[number].append(lyricist.lines[number])
-                yield None
+            try:
+                for number in _lines_of(lyricist):
+                    heard[number].append(lyricist.lines[number])
+                    yield None
+            except SongError:
+                if done:  # there are no more ways to write it
+                    return
+                raise
             yield lyricist.result()
 
     def drafts(
@@ -90,10 +94,12 @@ class Wordsmith:
         self, song: Song, line: int, options: LyricOptions = _DEFAULTS, count: int = 4
     ) -> list[Song]:
         """Versions of the song with small changes that make one line's words fit its notes."""
-        options = replace(options, fill=False, include=())
+        options = replace(options, fill=False, only=(), include=())
         song, targets = _planned(song, options, [line])
         if not song.lines[line].words:
             raise SongError(f"Line {line + 1} has no words to change. Type some, or write them.")
+        if has_blank(song.lines[line]):
+            raise SongError(f"Line {line + 1} has a blank. Ask for takes to fill it.")
         lyricist = self._lyricist(song, targets, options, np.random.default_rng(options.seed), {})
         with decoding(lyricist.desk.threaded):
             return [song.with_lines({line: new}) for new in mended(lyricist, line)[:count]]
@@ -154,17 +160,30 @@ def _require_tune(song: Song) -> None:
         )
 
 
+def _phrased(song: Song, stanza_lines: int = 0) -> Song:
+    _require_tune(song)
+    song = phrased(song, stanza_lines)
+    _require_tune(song)  # it may now have too many lines
+    return song
+
+
 def _planned(song: Song, options: LyricOptions, lines: Lines) -> tuple[Song, list[int]]:
     _require_tune(song)
     if lines is None:
-        song = phrased(song, len(options.scheme))
+        song = _phrased(song, len(options.scheme))
     tuned = [number for number in checked(song, lines) if song.lines[number].notes]
     free = [number for number in tuned if not song.lines[number].locked]
-    targets = [number for number in free if not options.fill or has_gap(song.lines[number])]
+    targets = [number for number in free if _is_open(song.lines[number], options.fill)]
     if not tuned:
         raise SongError("These lines have no notes to write words for. Choose some that have.")
     if not free:
         raise SongError("Locked lines are never changed. Unlock one first.")
-    if not targets:
+    if not targets and options.fill:
         raise SongError("There is no gap to fill. Delete some words, or type ___ in their place.")
+    if not targets:
+        raise SongError("Every word there is locked. Unlock one first.")
     return song, targets
+
+
+def _is_open(line: Line, fill: bool) -> bool:
+    return has_gap(line) or not (fill or all(word.locked for word in line.words))

@@ -71,15 +71,12 @@ class WordCommands:
         song, selection = self._session.song, self._session.selection
         if not (lines := self._writable(selection.lines if chosen is None else chosen)):
             return
-        asked = song
-        if selection.ticks and not line_ticks(song, lines) <= selection.ticks:
-            asked = wording.without_words(song, wording.words_on(song, lines, selection.ticks))
-        gapped = tuple(number for number in lines if has_gap(asked.lines[number]))
-        if options := self._read_options(fill=bool(gapped)):
-            lines = gapped or lines
-            if len(lines) == 1:  # one line has no room for all that the song must include
-                options = replace(options, include=options.include * (len(song.lines) == 1))
-            self._offer(m.WordTakes(asked, options, lines, TAKE_COUNT), lines)
+        partly = not line_ticks(song, lines) <= selection.ticks
+        only = tuple(wording.words_on(song, lines, selection.ticks)) if partly else ()
+        gapped = tuple(number for number in lines if has_gap(song.lines[number]))
+        if options := self._read_options(fill=bool(gapped) and not only):
+            lines = tuple(sorted({number for number, _ in only})) or gapped or lines
+            self._offer(m.WordTakes(song, replace(options, only=only), lines, TAKE_COUNT), lines)
 
     def mend(self) -> None:
         lines = self._writable(self._session.selection.lines[:1])

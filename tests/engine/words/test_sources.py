@@ -4,7 +4,7 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, BloomConfig
 
 from songstudio.engine.words import pretrained, prompts
 from songstudio.engine.words.bundled import Bundled
@@ -90,7 +90,7 @@ def test_a_language_model_in_a_folder_writes_by_the_same_rules(engine, tiny):
     assert engine.words.write(song, options, [1]).lines[1].text != song.lines[1].text
 
 
-@pytest.mark.parametrize("damage", ["cut", "layers", "code", "pickle"])
+@pytest.mark.parametrize("damage", ["cut", "layers", "code", "pickle", "kind"])
 def test_a_bad_folder_is_refused_without_running_its_code(engine, tiny, tmp_path, damage):
     folder = shutil.copytree(tiny, tmp_path / "model")
     config, weights = json.loads((folder / "config.json").read_text()), folder / "model.safetensors"
@@ -101,6 +101,10 @@ def test_a_bad_folder_is_refused_without_running_its_code(engine, tiny, tmp_path
         config["num_hidden_layers"] = 3
     elif damage == "code":
         config |= {"model_type": "ours", "auto_map": {"AutoConfig": "ours.Config"}}
+    elif damage == "kind":
+        other = BloomConfig(vocab_size=700, hidden_size=8, n_layer=1, n_head=1)
+        AutoModelForCausalLM.from_config(other).save_pretrained(folder)
+        config = other.to_dict()
     else:
         weights.rename(folder / "pytorch_model.bin")
     (folder / "config.json").write_text(json.dumps(config))

@@ -5,48 +5,29 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from songstudio.editing import arrange, wording
-from songstudio.editing.words import reworded
 from songstudio.engine.words import originality
-from songstudio.engine.words.options import LyricOptions, Repeat
+from songstudio.engine.words.options import Repeat
 from songstudio.engine.words.wordbook import wordbook
 from songstudio.song import Line, Meter, Note, Section, Song, SongError
-from songstudio.text import Rhyme, is_known, parse_line, plain, rhymes
+from songstudio.text import Rhyme, parse_line, rhymes
 from songstudio.text.decency import is_profane, is_slur
-from tests.engine.words.tunes import BEAT, CHORUS, VERSE, unmarked, wordless
+from tests.engine.words.tunes import (
+    CHORUS,
+    VERSE,
+    asking,
+    check_singable,
+    ending,
+    texts,
+    typed,
+    unmarked,
+    wordless,
+)
 from training.measures.shape import stress_fit
-
-
-def asking(**wishes):
-    return LyricOptions(**{"model": "bundled", "seed": 1} | wishes)
-
-
-def texts(song):
-    return [line.text for line in song.lines]
-
-
-def ending(song, number):
-    return song.lines[number].words[-1]
-
-
-def typed(song, number, text):
-    return song.with_lines({number: reworded(song.lines[number], parse_line(text))})
 
 
 @pytest.fixture(scope="module")
 def verse(engine):
     return engine.words.write(unmarked(VERSE), asking(rhyme="ABAB"))
-
-
-def check_singable(line):
-    sung = [note for syllable in line.syllables for note in syllable.link.notes]
-    assert sung == list(range(len(line.notes)))
-    assert len(Line(parse_line(line.text)).syllables) == len(line.syllables)
-    assert line.text[0].isupper() and all(is_known(plain(word.text)) for word in line.words)
-    assert plain(line.words[-1].text) not in ("the", "of", "and", "a", "my", "to")
-    for word in line.words:
-        first, last = word.syllables[0].link.first_note, word.syllables[-1].link.notes[-1]
-        for before, after in zip(line.notes[first:last], line.notes[first + 1 :], strict=False):
-            assert after.start_tick - before.end_tick < BEAT // 2
 
 
 def test_an_unmarked_tune_gets_a_line_for_each_phrase(verse):
@@ -75,6 +56,21 @@ def test_any_phrase_gets_singable_words(engine, steps, meter):
     assert result.notes == song.notes
     for line in result.lines:
         check_singable(line)
+
+
+def even_notes(count):
+    notes = tuple(Note(240 * i, 240, 60 + i * 5 % 7) for i in range(count))
+    return Song((Section("", (Line(notes=notes),)),))
+
+
+def test_a_long_line_does_not_go_round_in_circles(engine):
+    words = engine.words.write(even_notes(64), asking(), [0]).lines[0].text.lower().split()
+    assert len(set(zip(words, words[1:], words[2:], strict=False))) == len(words) - 2
+
+
+def test_a_tune_is_not_split_into_more_lines_than_a_song_may_have(engine):
+    with pytest.raises(SongError, match="2,000 lines"):
+        engine.words.phrased(even_notes(20_000))
 
 
 def test_stresses_sit_on_the_beat(engine, written):

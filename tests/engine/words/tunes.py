@@ -1,8 +1,11 @@
-"""Wordless tunes, and a language model small enough to make on the spot."""
+"""Wordless tunes, ways to ask for and check their words, and a tiny language model."""
 
 from dataclasses import replace
 
+from songstudio.editing.words import reworded
+from songstudio.engine.words.options import LyricOptions
 from songstudio.song import Key, Line, Note, Section, Song
+from songstudio.text import is_known, parse_line, plain
 
 BEAT = 480
 LOW = [(60, 62, 64, 65, 67, 65, 64), (62, 64, 65, 64, 62, 59, 60)]
@@ -26,6 +29,34 @@ def unmarked(*stanzas):
 def wordless(song):
     bare = song.with_lines({n: Line(notes=line.notes) for n, line in enumerate(song.lines)})
     return replace(bare, title="")
+
+
+def asking(**wishes):
+    return LyricOptions(**{"model": "bundled", "seed": 1} | wishes)
+
+
+def texts(song):
+    return [line.text for line in song.lines]
+
+
+def ending(song, number):
+    return song.lines[number].words[-1]
+
+
+def typed(song, number, text):
+    return song.with_lines({number: reworded(song.lines[number], parse_line(text))})
+
+
+def check_singable(line):
+    sung = [note for syllable in line.syllables for note in syllable.link.notes]
+    assert sung == list(range(len(line.notes)))
+    assert len(Line(parse_line(line.text)).syllables) == len(line.syllables)
+    assert line.text[0].isupper() and all(is_known(plain(word.text)) for word in line.words)
+    assert plain(line.words[-1].text) not in ("the", "of", "and", "a", "my", "to")
+    for word in line.words:
+        first, last = word.syllables[0].link.first_note, word.syllables[-1].link.notes[-1]
+        for before, after in zip(line.notes[first:last], line.notes[first + 1 :], strict=False):
+            assert after.start_tick - before.end_tick < BEAT // 2
 
 
 def save_tiny_model(folder):
