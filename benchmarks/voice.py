@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import pairwise
+from difflib import SequenceMatcher
 from pathlib import Path
 from threading import Event
 
@@ -92,14 +92,8 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[a-z0-9']+", text.lower())
 
 
-def word_errors(wanted: Sequence[str], heard: Sequence[str]) -> int:
-    """Words changed, dropped or added."""
-    row = list(range(len(heard) + 1))
-    for word in wanted:
-        above, row = row, [row[0] + 1]
-        for other, (diagonal, up) in zip(heard, pairwise(above), strict=True):
-            row.append(min(diagonal + (word != other), up + 1, row[-1] + 1))
-    return row[-1]
+def words_right(wanted: Sequence[str], heard: Sequence[str]) -> int:
+    return sum(run.size for run in SequenceMatcher(a=wanted, b=heard).get_matching_blocks())
 
 
 def quality(name: str, voice: Path | None) -> bool:
@@ -108,16 +102,19 @@ def quality(name: str, voice: Path | None) -> bool:
         sung = [[(e.phrase, singer.sing(e.phrase) / 2**15) for e in entries(s)] for s in songs]
     phrases, clips = zip(*(each for song in sung for each in song), strict=True)
     lines = [words_of(line.text) for song in songs for line in song.lines]
-    errors = 0
+    right = spurious = 0
     for wanted, text in zip(lines, transcribe(clips), strict=True):
-        if count := word_errors(wanted, words_of(text)):
+        heard = words_of(text)
+        right += words_right(wanted, heard)
+        spurious += max(0, len(heard) - len(wanted))
+        if heard != wanted:
             print(f"  {' '.join(wanted)} -> {text.strip()}")
-            errors += count
     cents = np.concatenate([list(cents_off(*pair)) for pair in zip(clips, phrases, strict=True)])
     total = sum(map(len, lines))
-    words, notes = 1 - errors / total, float(np.mean(cents <= 30))
+    words, notes = right / total, float(np.mean(cents <= 30))
     print(
-        f"{name} range, {RANGES[name]}: {words:.1%} of {total} words in {len(lines)} lines; "
+        f"{name} range, {RANGES[name]}: {words:.1%} of {total} words in {len(lines)} lines "
+        f"({spurious} extra); "
         f"{notes:.1%} of {len(cents)} notes within 30 cents (median {np.median(cents):.1f})"
     )
     return words >= TARGETS["words"] and notes >= TARGETS["notes"]
@@ -125,7 +122,7 @@ def quality(name: str, voice: Path | None) -> bool:
 
 def edits(line: Line) -> dict[str, Line]:
     raised = replace(line.notes[0], pitch=line.notes[0].pitch + 1)
-    worded = Line(parse_line("My") + line.words)
+    worded = Line(parse_line(f"My {line.text}"))
     links = [syllable.link for syllable in line.syllables]
     return {
         "a note": replace(line, notes=(raised, *line.notes[1:])),

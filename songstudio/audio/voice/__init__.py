@@ -3,8 +3,3 @@
 `phrases` says what is to be sung, `singer` sings it, and `track` mixes it in. The singer runs in a
 process of its own (`process`, `remote`), which in playback `rehearsal` keeps ahead of the playhead.
 """
-
-import os
-
-# onnxruntime reports to its makers unless this is set before it is imported.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"

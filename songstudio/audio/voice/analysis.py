@@ -1,5 +1,6 @@
 """Speech taken apart by the WORLD vocoder, with the place of each vowel in it."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,14 +9,16 @@ import pyworld
 from numpy.typing import NDArray
 
 from songstudio.audio.voice.speaker import Floats, Speech
+from songstudio.audio.voice.spelling import Spelt
 
 FRAME_S = 0.005
-_SLACK = 3  # frames by which a vowel may begin before the speaker says it does
+_SLACK = 3  # frames by which a vowel begins before the speaker's mark or, after a glide, behind it
 _FORMANTS_HZ = 350, 3000  # vowels are strong here; hums lie below, and hisses above
-# Below a vowel's peak: where its steady middle ends, where it ends, and where its echo ends.
-_STEADY_DB, _VOWEL_DB, _ECHO_DB = 2, 7, 15
+_VOWEL_DB, _ECHO_DB = 7, 15  # below a vowel's peak: where it ends, and where its echo does
 _SILENCE_DB = 45  # below the loudest frame
-_FIRST_SOUND = 0.6  # a diphthong is held on its first sound, which lies within this share of it
+_PEAK_WITHIN = 0.6  # of a vowel's marked length; the rest may be the next consonant
+# The part of a vowel that is drawn out. A diphthong is held on its first sound.
+_HELD, _HELD_DIPHTHONG = (0.35, 0.65), (0.2, 0.45)
 _CLEAN_VOWEL = (0, 3000, 6000, 11_000), (-60, -25, -10, -2)  # the most breath: hertz, decibels
 
 
@@ -37,7 +40,7 @@ class Analysis(NamedTuple):
     syllables: list[Landmarks]
 
 
-def analyse(speech: Speech, rate_hz: int) -> Analysis:
+def analyse(speech: Speech, spelt: Sequence[Spelt], rate_hz: int) -> Analysis:
     samples = speech.samples
     pitch_hz, times_s = pyworld.dio(samples, rate_hz, f0_ceil=500, frame_period=1000 * FRAME_S)
     pitch_hz = pyworld.stonemask(samples, pitch_hz, times_s, rate_hz)
@@ -57,7 +60,7 @@ def analyse(speech: Speech, rate_hz: int) -> Analysis:
     sonority_db = 10 * np.log10(power(*_FORMANTS_HZ) * no_hiss) - 10 * ~voiced
     audible = np.flatnonzero(10 * np.log10(total / total.max()) > -_SILENCE_DB)
     marks = np.minimum(np.rint(speech.marks_s / FRAME_S).astype(int), len(times_s) - 1)
-    syllables = _syllables(marks, sonority_db, int(audible[0]), int(audible[-1]))
+    syllables = _syllables(marks, spelt, sonority_db, int(audible[0]), int(audible[-1]))
     for syllable in syllables:
         vowel = slice(syllable.vowel, syllable.coda + 1)
         voiced[vowel] = True
@@ -66,35 +69,37 @@ def analyse(speech: Speech, rate_hz: int) -> Analysis:
 
 
 def _syllables(
-    marks: NDArray[np.int_], sonority_db: Floats, first: int, last: int
+    marks: NDArray[np.int_], spelt: Sequence[Spelt], sonority_db: Floats, first: int, last: int
 ) -> list[Landmarks]:
     """Shares out what lies between the vowels, from the `first` audible frame to the `last`."""
-    vowels = _vowels(marks, sonority_db)
-    has_onset, has_coda = marks[:, 0] < marks[:, 1], marks[:, 2] < marks[:, 3]
-    edges = [min(first, vowels[0][0]) if has_onset[0] else vowels[0][0]]
+    vowels = _vowels(marks, spelt, sonority_db)
+    edges = [min(first, vowels[0][0]) if spelt[0].onset else vowels[0][0]]
     for i, ((_, hold, _, coda), (following, *_)) in enumerate(pairwise(vowels)):
         edge = int(np.clip(marks[i, 3], coda, following))
-        if not has_onset[i + 1]:
+        if not spelt[i + 1].onset:
             edge = max(edge, following - 2)
-        elif not has_coda[i]:  # the speaker's mark may lie well inside the next consonant
+        elif not spelt[i].coda:  # the speaker's mark may lie well inside the next consonant
             _, edge = _around(coda, sonority_db, sonority_db[hold] - _ECHO_DB, coda, edge)
         edges.append(edge)
     edges.append(max(last, vowels[-1][-1]))
     return [Landmarks(edges[i], *vowel, edges[i + 1]) for i, vowel in enumerate(vowels)]
 
 
-def _vowels(marks: NDArray[np.int_], sonority_db: Floats) -> list[tuple[int, int, int, int]]:
+def _vowels(
+    marks: NDArray[np.int_], spelt: Sequence[Spelt], sonority_db: Floats
+) -> list[tuple[int, int, int, int]]:
     """The speaker's own marks are up to a sound out, so each vowel is sought near its mark."""
     vowels, earliest = [], 0
-    for _, vowel, coda, _ in marks:
-        first = min(max(earliest, vowel - _SLACK), len(sonority_db) - 1)
+    for (_, vowel, coda, _), syllable in zip(marks, spelt, strict=True):
+        slack = _SLACK if syllable.glides_in else -_SLACK
+        first = min(max(earliest, vowel + slack), len(sonority_db) - 1)
         last = max(first, coda - 1)
-        middle = first + round(_FIRST_SOUND * (last - first))
+        middle = first + round(_PEAK_WITHIN * (last - first))
         peak = first + int(np.argmax(sonority_db[first : middle + 1]))
         start, end = _around(peak, sonority_db, sonority_db[peak] - _VOWEL_DB, first, last)
-        hold, release = _around(peak, sonority_db, sonority_db[peak] - _STEADY_DB, start, middle)
-        third = (release - hold) // 3
-        vowels.append((start, hold + third, release - third, end))
+        shares = _HELD_DIPHTHONG if syllable.diphthong else _HELD
+        hold, release = (start + round(share * (end - start)) for share in shares)
+        vowels.append((start, hold, release, end))
         earliest = end + 1
     return vowels
 

@@ -13,7 +13,7 @@ from songstudio.audio.voice.analysis import FRAME_S, Analysis, analyse
 from songstudio.audio.voice.phrases import LEAD_S, Phrase
 from songstudio.audio.voice.speaker import Floats, Speaker
 from songstudio.audio.voice.spelling import Spelt, spell
-from songstudio.audio.voice.timing import Times, schedule
+from songstudio.audio.voice.timing import Times, eased, schedule
 from songstudio.audio.voice.track import CLIP_RMS, Clip
 
 _TAIL_S = 0.05
@@ -32,6 +32,7 @@ class Singer:
     def sing(self, phrase: Phrase) -> Clip:
         american, rate_hz = self._speaker.american, self._speaker.rate_hz
         spoken = self._spoken(tuple(spell(sung, american) for sung in phrase.syllables))
+        phrase = eased(phrase)
         plan = schedule(phrase, spoken.syllables)
         times_s = np.arange(-LEAD_S, plan[-1].end + _TAIL_S, FRAME_S)
         pitch_hz = contour.pitch_hz(phrase, times_s)
@@ -46,7 +47,7 @@ class Singer:
         return (32767 * np.clip(_resampled(samples, rate_hz), -1, 1)).astype(np.int16)
 
     def _speak(self, syllables: tuple[Spelt, ...]) -> Analysis:
-        return analyse(self._speaker.say(syllables), self._speaker.rate_hz)
+        return analyse(self._speaker.say(syllables), syllables, self._speaker.rate_hz)
 
 
 def _rows(table: NDArray[np.float32], places: Floats) -> Floats:

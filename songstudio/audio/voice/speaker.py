@@ -41,7 +41,7 @@ class Speaker:
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         except Exception as error:  # protobuf's and onnxruntime's errors have no other base
             raise SongError(
-                f"{model} is damaged or is no Piper voice. Delete it, and get the voice again."
+                f"{model.resolve()} is damaged or is no Piper voice. Delete it, and get it again."
             ) from error
         if language.partition("-")[0] != "en":
             raise SongError(f"{model.name} does not speak English. Choose an English voice.")

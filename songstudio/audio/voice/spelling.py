@@ -24,6 +24,15 @@ class Spelt(NamedTuple):
     coda: str
     ends_word: bool
 
+    @property
+    def glides_in(self) -> bool:
+        """Whether the onset runs into the vowel with no clear edge."""
+        return self.onset.endswith(tuple("wɹljmn"))
+
+    @property
+    def diphthong(self) -> bool:
+        return len(self.vowel.strip("ˈˌː")) > 1
+
 
 def spell(sung: Sung, american: bool) -> Spelt:
     phonemes, stress, ends_word, _ = sung

@@ -1,12 +1,16 @@
 """When each part of the speech is sung: vowels on their notes, and consonants just before."""
 
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from songstudio.audio.voice.analysis import FRAME_S, Landmarks
 from songstudio.audio.voice.phrases import Phrase
 
 _VOWEL_EDGE_STRETCH = 2.0
-_CONSONANT_SHARE = 0.6  # the most of a note that consonants may take
+_CONSONANT_SHARE = 0.7  # the most of a note that consonants may take
+_QUICK_VOWEL_S = 0.07  # what they leave of a quick note, or else half of it
+_EASY_S = 0.19  # a syllable with less time borrows from its neighbours:
+_EARLY_S, _LATE_S = 0.035, 0.025  # it may start so much early, and the next so much late
 _LONGEST_ONSET_S = 0.17
 _LONGEST_CODA_S = 0.28
 _SHORTEST_ONSET_S = 0.06
@@ -24,6 +28,23 @@ class Times(NamedTuple):
     release: float
     coda: float
     end: float
+
+
+def eased(phrase: Phrase) -> Phrase:
+    """Gives quick syllables a little time from slower neighbours, as a singer does."""
+    tones = [tone for sung in phrase.syllables for tone in sung.tones]
+    spare_s = [after.start_s - tone.start_s - _EASY_S for tone, after in pairwise(tones)]
+    spare_s.append(tones[-1].end_s - tones[-1].start_s - _EASY_S)
+    for i, (before_s, own_s) in enumerate(pairwise(spare_s), 1):
+        early_s = max(0, min(_EARLY_S, -own_s, before_s / 2))
+        late_s = max(0, min(_LATE_S, -before_s, own_s / 2))
+        before, tone = tones[i - 1 : i + 1]
+        start_s = min(tone.start_s + late_s - early_s, (tone.start_s + tone.end_s) / 2)
+        tones[i - 1] = before._replace(end_s=min(before.end_s, start_s))
+        tones[i] = tone._replace(start_s=start_s)
+    moved = iter(tones)
+    syllables = (s._replace(tones=tuple(islice(moved, len(s.tones)))) for s in phrase.syllables)
+    return phrase._replace(syllables=tuple(syllables))
 
 
 def schedule(phrase: Phrase, spoken: list[Landmarks]) -> list[Times]:
@@ -45,7 +66,8 @@ def schedule(phrase: Phrase, spoken: list[Landmarks]) -> list[Times]:
         else:
             next_s = phrase.syllables[i + 1].tones[0].start_s
             # Consonants are hurried rather than let them swallow the syllable's last note.
-            room_s = _CONSONANT_SHARE * (next_s - max(vowel_s, sung.tones[-1].start_s))
+            note_s = next_s - max(vowel_s, sung.tones[-1].start_s)
+            room_s = min(_CONSONANT_SHARE * note_s, max(note_s / 2, note_s - _QUICK_VOWEL_S))
             hurry = min(1, room_s / max(1e-6, coda_s + onsets_s[i + 1]))
             coda_s, next_onset_s = coda_s * hurry, onsets_s[i + 1] * hurry
             latest_s = next_s - next_onset_s

@@ -10,6 +10,7 @@ from songstudio.audio import find_voice
 from songstudio.audio.synth import RATE
 from songstudio.audio.voice.phrases import LEAD_S, entries
 from songstudio.audio.voice.singer import Singer
+from songstudio.audio.voice.timing import eased
 from songstudio.song import Note, SongError
 from tests.audio.songs import rms
 from tests.audio.voice.stand_in import build, hiss_of, song_of, sung_line
@@ -52,10 +53,19 @@ def test_the_vowel_is_on_the_beat_and_its_consonant_just_before(singer):
         assert yin(clip / 2**15, LEAD_S + beat_s + 0.03) is not None
 
 
+def test_only_quick_syllables_bend_the_time_and_only_a_little():
+    line = sung_line("one and two three", [60] * 4)
+    notes = [Note(*span, 60) for span in ((0, 360), (360, 120), (480, 480), (960, 480))]
+    [entry] = entries(song_of(line.with_notes(notes, [s.link for s in line.syllables])))
+    starts_s = [sung.tones[0].start_s for sung in eased(entry.phrase).syllables]
+    assert starts_s == pytest.approx([0, 0.375 - 0.035, 0.5 + 0.025, 1])
+
+
 def test_a_held_note_stays_voiced_and_grows_a_gentle_vibrato(singer):
     clip, _ = sing(singer, sung_line("stay", [62], length=8 * 480))
     curve = [yin(clip / 2**15, LEAD_S + time_s) for time_s in np.arange(0.08, 3.5, 0.02)]
     assert None not in curve
+    curve = np.mod(curve, 12)  # YIN goes up an octave where a formant meets the second harmonic
     assert np.ptp(curve[:8]) < 0.15
     assert 0.3 < np.ptp(curve[50:]) < 0.6
 
