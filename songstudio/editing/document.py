@@ -49,6 +49,13 @@ class Document:
         self.song, self._run = song, run
         return True
 
+    def retract(self, run: Hashable) -> bool:
+        """Take back a run that is still the latest step, as if it had never been."""
+        if run is None or run != self._run:
+            return False
+        self.song, self._run = self._past.pop().song, None
+        return True
+
     def undo(self) -> None:
         self._travel(self._past, self._future)
 

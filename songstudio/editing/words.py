@@ -13,14 +13,17 @@ from songstudio.song import Line, Link, SongError, Stress, Word
 from songstudio.text import parse_line, respell, word_from_syllables
 
 HOLD_MARKS = ("-", "_")
-_ENDING = re.compile(r"[^\w'’]*$")
+_ENDING = re.compile(r"(?:[^\w'’]|_)*$")
+_BLANK = "_ "  # a gap typed before a line's first word joins that word
 
 
 def reworded(line: Line, words: Sequence[Word]) -> Line:
     """The line with other words. Those that it had before keep their notes and their split."""
     old = bare(line).words
     old_links = [[syllable.link for syllable in word.syllables] for word in line.words]
-    was, now = ([_ENDING.sub("", word.text) for word in side] for side in (old, words))
+    was, now = (
+        [_ENDING.sub("", word.text).lstrip(_BLANK) for word in side] for side in (old, words)
+    )
     kept: list[Word] = []
     links: Links = []
     for tag, i, i_stop, j, j_stop in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
@@ -135,4 +138,7 @@ def _repunctuated(old: Word, new: Word) -> Word:
         return old
     *head, last = old.syllables
     text = _ENDING.sub("", last.text) + new.text[len(_ENDING.sub("", new.text)) :]
-    return Word(new.text, (*head, replace(last, text=text.strip() or last.text)), old.custom)
+    first, *rest = *head, replace(last, text=text.strip() or last.text)
+    opening = new.text.removesuffix(new.text.lstrip(_BLANK))
+    first = replace(first, text=opening + (first.text.lstrip(_BLANK) or first.text))
+    return Word(new.text, (first, *rest), old.custom)

@@ -30,6 +30,7 @@ class Job:
     request_id: int = 0
     done: int = 0
     total: int = 0  # 0 where the length is unknown
+    run: object = None  # of the edits that it makes on the way, which go if it is stopped
 
 
 class Composer(QObject):
@@ -126,6 +127,11 @@ class Composer(QObject):
             self._session.tell("\n".join(notices))
 
     def cancel(self) -> None:
+        run = self.job and self.job.run
+        self._stop()
+        self._session.retract(run)
+
+    def _stop(self) -> None:
         if self.job:
             self._engine.cancel(self.job.request_id)
             if self.job.song is not None:
@@ -207,7 +213,7 @@ class Composer(QObject):
                 succeeded()
             self.job_changed.emit()
 
-        self.cancel()
+        self._stop()  # the new task was made from the song as it stands
         self.job = job
         job.request_id = self._engine.ask(task, progressed, finished)
         self.job_changed.emit()

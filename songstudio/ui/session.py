@@ -106,6 +106,10 @@ class Session(QObject):
                 self.select_notes(ticks)
         return True
 
+    def retract(self, run: Hashable) -> None:
+        if self.document.retract(run):
+            self._announce()
+
     def undo(self) -> None:
         self.document.undo()
         self._announce()

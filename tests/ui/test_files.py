@@ -159,7 +159,7 @@ def test_work_comes_back_after_the_app_is_killed(launch, tmp_path):
 def test_layout_sound_and_theme_are_remembered(launch, tmp_path):
     first = launch()
     tabs = first.window.side.tabBar()
-    first.click(first.at(tabs, tabs.tabRect(1).center()))
+    first.click(first.at(tabs, tabs.tabRect(3).center()))
     first.click(first.button("Mute the backing"))
     first.click(first.button("Metronome"))
     first.window.menus.set_theme("Dark")

@@ -96,6 +96,16 @@ def test_what_cannot_be_met_is_said_and_the_song_is_untouched(at):
     assert "not a rhyme scheme" in writer.notice
 
 
+def test_stopping_half_way_leaves_the_tune_as_it_was(at):
+    tune = unmarked(*[VERSE] * 30)
+    writer = at(tune)
+    writer.menu("Write Words")
+    writer.wait(lambda: writer.session.proposal)
+    assert len(writer.song.lines) == 120
+    writer.press("Esc")
+    assert writer.song == tune and not writer.session.document.undo_label
+
+
 def test_lines_are_found_and_then_adjusted(at):
     writer = at(unmarked(VERSE))
     writer.menu("Split the Tune into Lines")

@@ -39,11 +39,11 @@ class WordCommands:
         if not (options := self._read_options(fill=True)):
             return
         drafts: list[Draft] = []
-        job, step = Job("Writing words", session.song), object()
+        job = Job("Writing words", session.song, run=object())
 
         def commit(song: Song) -> None:
             job.song = None  # so that our own edit does not stop the job
-            session.edit("Write Words", lambda _: song, run=step)
+            session.edit("Write Words", lambda _: song, run=job.run)
             job.song = session.song
 
         def answered(draft: Draft) -> None:

@@ -170,6 +170,17 @@ def test_small_changes_make_the_writers_line_fit(engine, verse, text, kept):
     assert kept in after and len(before & after) >= len(before) // 2
 
 
+@pytest.mark.parametrize("text", ["___ paper on the door", "Yellow paper ___ door"])
+def test_a_blank_beside_a_locked_word_leaves_it_locked(verse, text):
+    song = typed(
+        verse.with_lines({0: Line(notes=verse.lines[0].notes)}), 0, "Yellow paper on the door"
+    )
+    song = wording.toggle_locks(song, [(0, 1)])
+    gapped = typed(song, 0, text)
+    assert [word.text.strip("_ ") for word in gapped.lines[0].words if word.locked] == ["paper"]
+    assert typed(gapped, 0, "Yellow paper on the door") == song
+
+
 def test_a_line_that_fits_is_left_alone(engine, verse):
     song = typed(
         verse.with_lines({0: Line(notes=verse.lines[0].notes)}), 0, "Yellow paper on the door"
