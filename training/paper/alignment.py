@@ -6,7 +6,9 @@ import numpy as np
 
 from songstudio.engine.paths import Pair, best_path, greedy_path
 
-ALGORITHM_1 = "Algorithm 1"
+# Each is a dynamic programme and its greedy rival. The second pair is the app's.
+PUBLISHED = ("Algorithm 1", "No dynamic programming")
+UNSHARED = ("Algorithm 1, no shared notes", "Greedy, no shared notes")
 
 
 def naive_path(scores: np.ndarray) -> list[Pair]:
@@ -39,10 +41,10 @@ def _as_published(
 
 # Each takes weights [syllable, note], and whether the melody's decoder gave them.
 METHODS: dict[str, Callable[[np.ndarray, bool], list[Pair]]] = {
-    ALGORITHM_1: _as_published(best_path),
-    "No dynamic programming": _as_published(naive_path),
-    "Algorithm 1, no shared notes": lambda weights, _: best_path(weights, share=False),
-    "Greedy, no shared notes": lambda weights, _: greedy_path(weights),
+    PUBLISHED[0]: _as_published(best_path),
+    PUBLISHED[1]: _as_published(naive_path),
+    UNSHARED[0]: lambda weights, _: best_path(weights, share=False),
+    UNSHARED[1]: lambda weights, _: greedy_path(weights),
 }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from training.measures.report import _table as markdown_table
-from training.paper.alignment import ALGORITHM_1, METHODS
+from training.paper.alignment import PUBLISHED, UNSHARED
 from training.paper.noise import seed_spread, value, within_noise
 from training.paper.scores import Scores
 from training.paper.variants import FULL
@@ -14,8 +14,9 @@ from training.paper.variants import FULL
 Systems = Mapping[str, Sequence[Scores]]  # by name, with a run for each seed
 TABLE_1 = ("PD", "DD", "MD", "Melody PPL", "Lyric PPL")
 TABLE_3 = ("L2M, all", "L2M, melismas", "M2L, all", "M2L, melismas")
+_GREEDY = "No dynamic programming"
 
-# Sheng and others, AAAI 2021.
+# Sheng and others, AAAI 2021: the columns of its Table 1 in our order, and L2M / M2L.
 _PUBLISHED_1 = {
     FULL: "57.0 / 65.9 / 2.28 / 2.41 / 14.66",
     "Plain baseline": "38.2 / 52.0 / 2.92 / 3.27 / 37.50",
@@ -30,21 +31,27 @@ _PUBLISHED_3 = {
     "No sentence constraint": "56.2 / 44.0",
     "No token constraint": "62.1 / 44.8",
     "Neither constraint": "55.3 / 43.8",
-    "No dynamic programming": "15.7 / 11.3",
+    _GREEDY: "15.7 / 11.3",
 }
 
 
 def tables(models: Systems, melody_baselines: Systems, alignment_baselines: Systems) -> str:
     """`models` includes the full system, which every other row is compared with."""
-    aligned = {name: _by_method(runs, ALGORITHM_1) for name, runs in models.items()}
-    aligned |= {name: _by_method(models[FULL], name) for name in METHODS if name != ALGORITHM_1}
-    first = _table({**models, **melody_baselines}, TABLE_1, _PUBLISHED_1, "Published")
-    third = _table({**aligned, **alignment_baselines}, TABLE_3, _PUBLISHED_3, "Published L2M / M2L")
-    return (
-        f"## Table 1\n\n{first}\n\n## Table 3\n\n{third}\n\n"
+
+    def aligned(best: str, greedy: str) -> Systems:
+        found = {name: _by_method(runs, best) for name, runs in models.items()}
+        return {**found, _GREEDY: _by_method(models[FULL], greedy), **alignment_baselines}
+
+    titled = {
+        "Table 1": _table({**models, **melody_baselines}, TABLE_1, _PUBLISHED_1),
+        "Table 3": _table(aligned(*PUBLISHED), TABLE_3, _PUBLISHED_3),
+        "Table 3, where syllables may not share a note": _table(aligned(*UNSHARED), TABLE_3, {}),
+    }
+    key = (
         f"± is the standard deviation over {len(models[FULL])} seeds. "
         "≈ marks a figure within noise of the full system's."
     )
+    return "\n\n".join([*(f"## {title}\n\n{table}" for title, table in titled.items()), key])
 
 
 def _by_method(runs: Sequence[Scores], method: str) -> list[Scores]:
@@ -52,14 +59,14 @@ def _by_method(runs: Sequence[Scores], method: str) -> list[Scores]:
     return [{k.removeprefix(prefix): v for k, v in run.items() if prefix in k} for run in runs]
 
 
-def _table(systems: Systems, measures: Sequence[str], published: dict[str, str], title: str) -> str:
+def _table(systems: Systems, measures: Sequence[str], published: dict[str, str]) -> str:
     rows = []
     for name, runs in systems.items():
         row = {"": name}
         for measure in (measure for measure in measures if measure in runs[0]):
             ours, full = ([run[measure] for run in each] for each in (runs, systems[FULL]))
             row[measure] = _cell(measure, ours, None if name == FULL else full)
-        rows.append(row | {title: published.get(name, "")})
+        rows.append(row | ({"Published": published[name]} if name in published else {}))
     return markdown_table(rows)
 
 

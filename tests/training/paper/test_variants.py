@@ -1,4 +1,4 @@
-import argparse
+import re
 import shutil
 from dataclasses import replace
 
@@ -13,6 +13,8 @@ from songstudio.model.lyric import Lyric
 from songstudio.model.melody import NOTE, STEP, Brief
 from songstudio.model.phrase import Phrase
 from songstudio.song import SongError
+from tests.training.manual import ROOT
+from training.__main__ import main
 from training.batches import Batch
 from training.config import Recipe
 from training.data.corpora import of_split
@@ -168,14 +170,14 @@ def test_the_command_prints_both_tables_resumes_and_holds_to_one_recipe(
     monkeypatch.setattr(comparison, "VARIANTS", few)
     monkeypatch.setattr(scores, "_TAKES", 1)
     (tmp_path / "tiny.toml").write_text(TINY)
-    parser = argparse.ArgumentParser()
-    command.add_arguments(parser)
-    options = ["--recipe", f"{tmp_path}/tiny.toml", "--run", f"{tmp_path}/run", "--device", "cpu"]
-    args = parser.parse_args(options, argparse.Namespace(data=data))
-    command.run(args)
+    page = (ROOT / "docs" / "paper.md").read_text(encoding="utf-8")
+    args = re.search("python -m training (.*)", page)[1].split()
+    args += ["--recipe", f"{tmp_path}/tiny.toml", "--run", f"{tmp_path}/run"]
+    args += ["--data", str(data), "--device", "cpu"]
+    main(args)
     printed = capsys.readouterr().out
-    first, third = (
-        {row[1].strip(): row[2:-2] for row in (x.split("|") for x in table.splitlines()) if row[1:]}
+    first, third, _ = (
+        {row[1].strip(): row[2:6] for row in (x.split("|") for x in table.splitlines()) if row[1:]}
         for table in printed.split("## Table 3")
     )
     for table, baseline in ((first, "Random notes"), (third, "No dynamic programming")):
@@ -183,9 +185,9 @@ def test_the_command_prints_both_tables_resumes_and_holds_to_one_recipe(
         assert {*few, "Bundled model", baseline} <= table.keys()
 
     shutil.rmtree(tmp_path / "run" / "full-system-1")
-    command.run(args)
+    main(args)
     assert capsys.readouterr().out == printed
 
     (tmp_path / "tiny.toml").write_text(TINY.replace("steps = 1", "steps = 2"))
     with pytest.raises(SongError, match="another recipe"):
-        command.run(args)
+        main(args)
