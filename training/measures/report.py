@@ -30,10 +30,10 @@ def report(
         "alignment": lambda: alignment_rows(engine, data, split),
         "lyrics": lambda: lyric_rows(engine, data, split, songs // 2, writer),
     }
-    return "\n\n".join(f"## {name}, {split} split\n\n{_table(measures[name]())}" for name in only)
+    return "\n\n".join(f"## {name}, {split} split\n\n{markdown_table(measures[name]())}" for name in only)
 
 
-def _table(rows: Sequence[Row]) -> str:
+def markdown_table(rows: Sequence[Row]) -> str:
     columns = list(dict.fromkeys(name for row in rows for name in row))
     cells = [columns, ["---"] * len(columns), *([row.get(c, "") for c in columns] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in cells)

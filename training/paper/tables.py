@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from training.measures.report import _table as markdown_table
+from training.measures.report import markdown_table
 from training.paper.alignment import PUBLISHED, UNSHARED
 from training.paper.noise import seed_spread, value, within_noise
 from training.paper.scores import Scores

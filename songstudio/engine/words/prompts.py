@@ -20,7 +20,8 @@ def song_so_far(scene: Scene) -> str:
             blocks.append("".join(f"{row}\n" for row in rows))
         skipped = max(0, skipped - len(lines))
     about = f" about {tidy(scene.theme)}" if scene.theme else ""
-    return f"Here are the lyrics of a beautiful song{about}.\n\n" + "\n".join(blocks)
+    opening = f"The award-winning songwriter wrote this honest, vivid song{about}. Lyrics:"
+    return f"{opening}\n\n" + "\n".join(blocks)
 
 
 def endings(index: int, last: bool) -> list[str]:

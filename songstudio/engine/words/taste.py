@@ -18,7 +18,7 @@ from songstudio.text.pronouncing import pronounce
 # The likeliest line is also the emptiest, so a word wins back a share of what its rarity costs.
 _RARITY, _RAREST = 0.22, 9.0
 _FILLER = -1.5
-_THEME = 4.0
+_THEME = 3.3
 _USED_WORD, _USED_PAIR, _USED_OPENING, _USED_ENDING = -2.2, -1.5, -1.2, -6.0
 _TWICE_IN_A_LINE = -1.3  # for a function word; no other may come twice
 _NEAR_RHYME, _SELF_RHYME = -1.0, -4.0  # the second is "night" with "tonight" or "knight"

@@ -29,7 +29,7 @@ from songstudio.text.lyrics import MAX_LINES
 MAX_NOTES = 20_000
 _DEFAULTS = LyricOptions()
 _BUNDLED_WIDTH, _PRETRAINED_WIDTH = 28, 12
-_SONGMASS_SHARE = 0.3  # beside a pretrained model
+_SONGMASS_SHARE = 0.2  # beside a pretrained model
 
 
 class Wordsmith:
