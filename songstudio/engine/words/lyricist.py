@@ -131,19 +131,22 @@ class Lyricist:
         """Best first, without those that were heard before or that a known lyric has."""
         heard = {line.text.lower() for line in self._heard.get(number, ())}
         found = search(self.desk.panel, self.desk.book, self._scene(number, frame), taste, self.rng)
-        return [
-            (score, line)
-            for score, line in found
-            if line.text.lower() not in heard and self._is_original(number, frame, line)
-        ]
+        usable = []
+        for score, line in found:
+            if line.text.lower() not in heard and self._is_original(number, frame, line):
+                usable.append((score, line))
+            else:
+                taste.steer_from(line)
+        return usable
 
     def _write(self, number: int, includer: Includer) -> Line:
         # A rhyme that the writer did not ask for is not worth failing over.
-        for rhyming in (True,) * _ATTEMPTS + (False,) * (not self.options.scheme):
+        for rhyming in (True, False)[: 2 - bool(self.options.scheme)]:
             taste = self.taste(number, rhyming)
-            frame = includer.place(number, taste, self.rng)
-            if found := self.candidates(number, frame, taste):
-                return found[0][1]
+            for _ in range(_ATTEMPTS):
+                frame = includer.place(number, taste, self.rng)
+                if found := self.candidates(number, frame, taste):
+                    return found[0][1]
         partners = self._partners.get(number, []) if self.options.scheme else []
         if ending := next(filter(None, map(self._ending, partners)), None):
             raise SongError(

@@ -38,6 +38,11 @@ class Pairs:
         listed = self._chance[row][self._following[row] == second].sum()
         return float(np.log(listed / self.use[second] + self._unlisted_share[first]))
 
+    def beyond(self, first: int, use: float) -> tuple[NDArray[np.int64], Floats]:
+        """The words that follow one, and the nats by which each pair is used more than so much."""
+        row = slice(*self._starts[first : first + 2])
+        return self._following[row], np.log(self.use[first] * self._chance[row] / use).clip(min=0)
+
     def _row_sums(self, values: Floats) -> Floats:
         sums = np.zeros(len(self.use))
         sums[self._listed] = np.add.reduceat(values, self._starts[self._listed])

@@ -21,6 +21,7 @@ _FINALISTS = 10
 # word not to be some nats likelier here than it is anywhere.
 _IN_PLACE, _OUT_OF_PLACE = 1.5, 0.8
 _LAST_WORD = 1.0  # and this much more again at the end, where a forced rhyme is heard
+_STOCK_USE = 2e-5  # of all the pairs of words in songs
 _PROMISE = 0.8  # the lookahead's weight, while a line is unfinished
 _ENDING = 0.6  # and that of its odds that the last word ends a line
 
@@ -31,6 +32,7 @@ class Panel:
 
     sources: Sequence[tuple[Source, float]]
     width: int
+    freshness: float  # the cost of each nat by which a pair of words is a stock one
 
     @property
     def lead(self) -> Source:
@@ -102,6 +104,8 @@ def _children(
     children = []
     for parent, chance in zip(live, chances, strict=True):
         gain = ahead.gain[parent.slot] + taste.after(parent.places)
+        stock, excess = book.pairs.beyond((book.pairs.edge, *parent.places)[-1], _STOCK_USE)
+        gain[stock] -= panel.freshness * excess
         exposure = 1 + _LAST_WORD * (parent.slot + book.syllables == len(frame))
         gain += _OUT_OF_PLACE * exposure * np.minimum(chance + book.rarity - _IN_PLACE, 0)
         rank = parent.score + chance + gain + _PROMISE * ahead.promise[parent.slot]

@@ -48,6 +48,7 @@ class Taste:
         self.ending: Floats = np.where(book.dangling, -np.inf, 0.0)
         self.ending[[line[-1] for line in lines]] += _USED_ENDING
         self._openings = Counter(line[0] for line in lines)
+        self._dead_openings: list[int] = []
         self._followers = defaultdict(list)
         for line in lines:
             for first, second in pairwise(line):
@@ -59,6 +60,7 @@ class Taste:
         # One image a line brings the theme to mind, and three are a shopping list.
         scores = -self._theme * (1 - 0.4 ** np.count_nonzero(self._theme[earlier]))
         if not places:
+            scores[self._dead_openings] = -np.inf
             scores[list(self._openings)] += _USED_OPENING * np.sqrt(list(self._openings.values()))
             return scores
         scores[self._followers.get(places[-1], [])] += _USED_PAIR
@@ -68,6 +70,12 @@ class Taste:
         again = [i + 2 for i in range(len(earlier) - 2) if earlier[i : i + 2] == earlier[-2:]]
         scores[[earlier[i] for i in again]] = -np.inf
         return scores
+
+    def steer_from(self, line: Line) -> None:
+        """For the next search. A refused run may reach only one word into the line."""
+        places = self._book.places(line.words)
+        self._dead_openings.append(places[0])
+        self.ending[places[-1]] += _USED_WORD
 
     def rhyme_with(self, words: Sequence[Word]) -> None:
         """The line must rhyme with the first of these, and end on none of them."""

@@ -28,7 +28,8 @@ from songstudio.text.lyrics import MAX_LINES
 
 MAX_NOTES = 20_000
 _DEFAULTS = LyricOptions()
-_BUNDLED_WIDTH, _PRETRAINED_WIDTH = 28, 12
+# Width and freshness. The bundled model's grammar does not hold far from stock phrases.
+_BUNDLED_SEARCH, _PRETRAINED_SEARCH = (28, 0.05), (12, 0.35)
 _SONGMASS_SHARE = 0.2  # beside a pretrained model
 
 
@@ -127,7 +128,7 @@ class Wordsmith:
             self._pretrained = folder, Pretrained(folder, name, wordbook(), self._device)
         desk = self._bundled_desk
         sources = [(self._pretrained[1], 1 - _SONGMASS_SHARE), (desk.songmass, _SONGMASS_SHARE)]
-        return replace(desk, panel=Panel(sources, _PRETRAINED_WIDTH))
+        return replace(desk, panel=Panel(sources, *_PRETRAINED_SEARCH))
 
     @cached_property
     def _bundled_desk(self) -> Desk:
@@ -136,7 +137,7 @@ class Wordsmith:
             songmass.name = str(self._folder)
         indexed = self._folder if (self._folder / originality.FILE).exists() else BUNDLED
         known_runs = originality.WordRuns.load(indexed)
-        return Desk(Panel([(songmass, 1.0)], _BUNDLED_WIDTH), songmass, wordbook(), known_runs)
+        return Desk(Panel([(songmass, 1.0)], *_BUNDLED_SEARCH), songmass, wordbook(), known_runs)
 
 
 def _lines_of(lyricist: Lyricist) -> Iterator[int]:

@@ -198,6 +198,21 @@ def test_a_run_of_a_known_lyric_is_dropped(engine, verse, monkeypatch):
     assert not index.found(originality.numbered(" ".join(texts(again))))
 
 
+def test_a_known_run_that_any_likely_opening_would_complete_is_got_round(
+    engine, verse, monkeypatch
+):
+    before = " ".join(texts(verse)[:3])
+    openings = {take.lines[3].words[0].text for take in engine.words.takes(verse, asking(), [3], 2)}
+    openings |= {"I", "And", "I'm", "You", "The", "I'll", "But", "When", "I've"}
+    index = originality.index_of(f"{before} {word}" for word in openings)
+    monkeypatch.setattr(
+        engine.words, "_bundled_desk", replace(engine.words._bundled_desk, known_runs=index)
+    )
+    assert (
+        engine.words.write(verse, asking(rhyme="ABAB"), [3]).lines[3].words[0].text not in openings
+    )
+
+
 def test_profanity_comes_only_when_allowed_and_slurs_never(engine, verse):
     assert not any(map(is_slur, wordbook().words))
     bare = verse.with_lines({0: Line(notes=verse.lines[0].notes)})
