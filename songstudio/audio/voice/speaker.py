@@ -1,7 +1,8 @@
 """A Piper voice, run in onnxruntime, and made to tell when it says each sound."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,17 +33,14 @@ class Speaker:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 2
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        try:
+        with _blaming(settings_file(model)):
             settings = json.loads(settings_file(model).read_bytes())
             self.rate_hz = int(settings["audio"]["sample_rate"])
             language = settings["espeak"]["voice"].lower()
             self._ids = {symbol: ids[0] for symbol, ids in settings["phoneme_id_map"].items()}
+        with _blaming(model):
             graph, self._lengths = _with_lengths(model)
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        except Exception as error:  # protobuf's and onnxruntime's errors have no other base
-            raise SongError(
-                f"{model.resolve()} is damaged or is no Piper voice. Delete it, and get it again."
-            ) from error
         if language.partition("-")[0] != "en":
             raise SongError(f"{model.name} does not speak English. Choose an English voice.")
         self.american = language.startswith("en-us")
@@ -65,6 +63,16 @@ class Speaker:
         # A symbol's sound begins in the blank before it.
         starts = np.append(0, np.cumsum(lengths)[::2]) * samples.size / lengths.sum()
         return Speech(samples.ravel().astype(float), starts[np.array(bounds)] / self.rate_hz)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # protobuf's and onnxruntime's errors have no other base
+        raise SongError(  # in the hub's cache, deleting only the link would bring the damage back
+            f"{path.resolve()} is damaged or is no Piper voice's. Delete it, and get it again."
+        ) from error
 
 
 def _with_lengths(path: Path) -> tuple[bytes, str]:

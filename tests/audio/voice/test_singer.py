@@ -112,7 +112,10 @@ def test_folders_that_hold_no_usable_voice_are_named(tmp_path):
     with pytest.raises(SongError, match="does not speak English"):
         Singer(model)
     model.write_bytes(model.read_bytes()[:999])
-    with pytest.raises(SongError, match="is damaged"):
+    with pytest.raises(SongError, match=r"tiny\.onnx is damaged"):
+        Singer(model)
+    (tmp_path / "tiny.onnx.json").write_text("{")
+    with pytest.raises(SongError, match=r"tiny\.onnx\.json is damaged"):
         Singer(model)
     with pytest.raises(SongError, match="holds 2 voices"):
         find_voice(build(tmp_path, "other"))
