@@ -29,6 +29,7 @@ class Rehearsal:
         self._entries: Sequence[Entry] = ()
         self._clips: OrderedDict[Phrase, Clip] = OrderedDict()  # least lately wanted first
         self._closed = False
+        self._singer: RemoteSinger | None = None
         self._news = Condition()
         Thread(target=self._work, name="rehearsal", daemon=True).start()
 
@@ -43,14 +44,17 @@ class Rehearsal:
             return [(e, self._clips[e.phrase]) for e in self._entries if e.phrase in self._clips]
 
     def close(self) -> None:
-        """Does not wait: the singer goes once it has finished its phrase."""
+        """Does not wait. The singer is stopped even if it is still loading."""
         with self._news:
             self._closed = True
+            if self._singer:
+                self._singer.interrupt()
             self._news.notify()
 
     def _work(self) -> None:
         try:
             with closing(RemoteSinger(self.folder)) as singer:
+                self._singer = singer
                 while phrase := self._next():
                     self._keep(phrase, singer.sing(phrase))
                     self._changed()

@@ -28,9 +28,13 @@ class RemoteSinger:
             raise answer
         return answer
 
+    def interrupt(self) -> None:
+        """May be called on any thread. A call of `sing` then fails at once."""
+        self._process.kill()
+
     def close(self) -> None:
         with suppress(OSError), self._process:
-            self._process.kill()
+            self.interrupt()
 
     def _send(self, message: object) -> None:
         assert self._process.stdin

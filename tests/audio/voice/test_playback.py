@@ -25,7 +25,7 @@ CUE = Cue(Mix(sing=True), SONG, playing=True, run=1, from_tick=BAR)
 
 class Hummer:
     def __init__(self):
-        self.sung, self.turns = [], Semaphore(0)
+        self.sung, self.turns, self.interrupted = [], Semaphore(0), False
 
     def sing(self, phrase):
         self.turns.acquire()
@@ -35,6 +35,9 @@ class Hummer:
 
     def close(self):
         pass
+
+    def interrupt(self):
+        self.interrupted = True
 
 
 @pytest.fixture
@@ -82,6 +85,15 @@ def test_the_instrument_plays_until_the_voice_is_ready_and_then_gives_way(perfor
     assert rms(samples) == pytest.approx(0.16, abs=0.02)
     performer.follow(replace(CUE, from_tick=BAR + 10, mix=Mix()))
     assert pitch_of(hear(performer, 0.15), RATE) == 60
+
+
+def test_switching_off_does_not_leave_a_singer_at_work(performer, hummer):
+    performer.follow(CUE)
+    hummer.turns.release()
+    wait_until(lambda: hummer.sung)
+    assert not hummer.interrupted
+    performer.follow(replace(CUE, mix=Mix()))
+    assert hummer.interrupted
 
 
 def test_playing_from_a_line_waits_only_a_moment_for_it(performer, hummer):
