@@ -88,6 +88,18 @@ def test_a_keyboard_take_lands_in_the_bar_of_the_cursor(launch, null_sink, ports
     assert not ports
 
 
+def test_closing_the_window_keeps_the_take_first(launch, null_sink, ports):  # noqa: F811
+    writer = launch(BRISK)
+    writer.window.recorder.choose("MIDI: Keys & Pads")
+    past_the_count_in(writer)
+    ports[0].strike(64)
+    time.sleep(0.2)
+    assert not writer.window.close()
+    writer.wait(lambda: not writer.window.recorder.busy)
+    assert pitches(writer.song.notes) == [64]
+    assert writer.session.document.modified
+
+
 def test_with_nothing_to_record_from_it_says_so(writer, monkeypatch):
     monkeypatch.setattr(inputs.microphone, "_BACKENDS", [inputs.microphone.miniaudio.Backend.SNDIO])
     monkeypatch.setattr("mido.get_input_names", list)

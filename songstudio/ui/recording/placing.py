@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QObject
 
 from songstudio import formats
 from songstudio.editing import recorded
@@ -26,6 +26,16 @@ class Placing(QObject):
         self._window = window
         window.recorder.recorded.connect(self.place)
         window.recorder.state_changed.connect(self._make_ready)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A take is not yet in the song, so closing would lose it without asking to save."""
+        if event.type() != QEvent.Type.Close or not self._window.recorder.busy:
+            return False
+        self._window.recorder.stop()
+        self._window.session.hinted.emit("The take is being kept first. Then close again.")
+        event.ignore()
+        return True
 
     def add_from_file(self) -> None:
         window = self._window
