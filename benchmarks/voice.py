@@ -7,7 +7,7 @@ import argparse
 import re
 import statistics
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -92,8 +92,22 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"[a-z0-9']+", text.lower())
 
 
-def words_right(wanted: Sequence[str], heard: Sequence[str]) -> int:
-    return sum(run.size for run in SequenceMatcher(a=wanted, b=heard).get_matching_blocks())
+def standard_words() -> Callable[[str], list[str]]:
+    """By Whisper's English normaliser, to which "forty dollars" and "$40" are the same."""
+    from transformers import WhisperTokenizer
+
+    normalise = WhisperTokenizer.from_pretrained(WHISPER).normalize
+    return lambda text: str(normalise(text)).split()
+
+
+def share_heard(
+    lines: Sequence[str], texts: Sequence[str], words: Callable[[str], list[str]]
+) -> tuple[float, int]:
+    """The share of the words that were heard in their order, and how many words there are."""
+    pairs = [(words(line), words(text)) for line, text in zip(lines, texts, strict=True)]
+    runs = (run for pair in pairs for run in SequenceMatcher(None, *pair).get_matching_blocks())
+    total = sum(len(wanted) for wanted, _ in pairs)
+    return sum(run.size for run in runs) / total, total
 
 
 def quality(name: str, voice: Path | None) -> bool:
@@ -101,20 +115,17 @@ def quality(name: str, voice: Path | None) -> bool:
     with closing(RemoteSinger(voice)) as singer:
         sung = [[(e.phrase, singer.sing(e.phrase) / 2**15) for e in entries(s)] for s in songs]
     phrases, clips = zip(*(each for song in sung for each in song), strict=True)
-    lines = [words_of(line.text) for song in songs for line in song.lines]
-    right = spurious = 0
-    for wanted, text in zip(lines, transcribe(clips), strict=True):
-        heard = words_of(text)
-        right += words_right(wanted, heard)
-        spurious += max(0, len(heard) - len(wanted))
-        if heard != wanted:
-            print(f"  {' '.join(wanted)} -> {text.strip()}")
+    lines, texts = [line.text for song in songs for line in song.lines], transcribe(clips)
+    for line, text in zip(lines, texts, strict=True):
+        if words_of(line) != words_of(text):
+            print(f"  {line} -> {text.strip()}")
+    words, total = share_heard(lines, texts, standard_words())
+    as_spelt, total_spelt = share_heard(lines, texts, words_of)
     cents = np.concatenate([list(cents_off(*pair)) for pair in zip(clips, phrases, strict=True)])
-    total = sum(map(len, lines))
-    words, notes = right / total, float(np.mean(cents <= 30))
+    notes = float(np.mean(cents <= 30))
     print(
         f"{name} range, {RANGES[name]}: {words:.1%} of {total} words in {len(lines)} lines "
-        f"({spurious} extra); "
+        f"({as_spelt:.1%} of {total_spelt} as spelt); "
         f"{notes:.1%} of {len(cents)} notes within 30 cents (median {np.median(cents):.1f})"
     )
     return words >= TARGETS["words"] and notes >= TARGETS["notes"]
