@@ -14,7 +14,7 @@ from songstudio.song import Line, Note, Section, Song
 _LINES = [
     row
     for row in Path(__file__).with_name("voice_lyrics.txt").read_text(encoding="utf-8").splitlines()
-    if row.strip("-")
+    if row[:1].isalpha()
 ]
 _ARTISTS = ("Nina Simone", "Radiohead", "Dolly Parton", "Miles Davis", "Daft Punk", "Bob Marley")
 

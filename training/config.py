@@ -1,6 +1,7 @@
 """A training recipe, read from a TOML file."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,7 @@ class Phase:
     steps: int
     rates: tuple[float, float]
     tasks: dict[str, Task]
+    frozen: Sequence[str] = ()  # parts of the network that do not learn, such as "melody_encoder"
 
     def __post_init__(self) -> None:
         if unknown := self.tasks.keys() - TASKS:

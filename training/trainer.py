@@ -120,6 +120,8 @@ class Trainer:
                 # DDP takes the mean of the processes' gradients, and their sum is wanted.
                 self.scaler.scale(torch.as_tensor(loss) * (share * team_size())).backward()
             logged |= {f"{task}/{name}": value.item() for name, value in found.items()}
+        for part in phase.frozen:
+            self.network.get_submodule(part).zero_grad()
         return dict(zip(logged, summed(list(logged.values()), self.device), strict=True))
 
     @torch.no_grad()

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from training.checkpoint import CHECKPOINT, read_checkpoint
 from training.config import Recipe
 from training.data.pool import Pool
 from training.losses import attention_loss
+from training.trainer import Trainer
 
 
 def training(data, run):
@@ -86,6 +88,18 @@ def test_a_killed_run_resumes_to_the_same_weights(data, run, tmp_path):
     assert training(data, tmp_path).wait() == 0
     ours, theirs = read_checkpoint(tmp_path)["network"], read_checkpoint(run)["network"]
     assert all(torch.equal(ours[name], theirs[name]) for name in ours)
+
+
+def test_a_frozen_part_does_not_learn(data, run):
+    recipe = Recipe.read(data.parent / "tiny.toml")
+    phase = replace(recipe.phases[0], frozen=["melody_encoder"])
+    trainer = Trainer(replace(recipe, phases=(phase,)), data, torch.device("cpu"))
+    before = {name: value.clone() for name, value in trainer.network.state_dict().items()}
+    trainer.advance()
+    moved = {
+        n.split(".")[0] for n, x in trainer.network.state_dict().items() if (x != before[n]).any()
+    }
+    assert "lyric_decoder" in moved and "melody_encoder" not in moved
 
 
 def test_a_run_stops_when_its_time_is_up(data, run, tmp_path, capsys):

@@ -30,7 +30,9 @@ def report(
         "alignment": lambda: alignment_rows(engine, data, split),
         "lyrics": lambda: lyric_rows(engine, data, split, songs // 2, writer),
     }
-    return "\n\n".join(f"## {name}, {split} split\n\n{markdown_table(measures[name]())}" for name in only)
+    return "\n\n".join(
+        f"## {name}, {split} split\n\n{markdown_table(measures[name]())}" for name in only
+    )
 
 
 def markdown_table(rows: Sequence[Row]) -> str:

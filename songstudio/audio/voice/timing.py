@@ -9,6 +9,7 @@ from songstudio.audio.voice.phrases import Phrase
 _VOWEL_EDGE_STRETCH = 2.0
 _CONSONANT_SHARE = 0.7  # the most of a note that consonants may take
 _QUICK_VOWEL_S = 0.07  # what they leave of a quick note, or else half of it
+_FEWEST_CYCLES = 9  # what they leave of a low note for its pitch to be heard, or else two thirds
 _EASY_S = 0.19  # a syllable with less time borrows from its neighbours:
 _EARLY_S, _LATE_S = 0.035, 0.025  # it may start so much early, and the next so much late
 _LONGEST_ONSET_S = 0.17
@@ -67,7 +68,7 @@ def schedule(phrase: Phrase, spoken: list[Landmarks]) -> list[Times]:
             next_s = phrase.syllables[i + 1].tones[0].start_s
             # Consonants are hurried rather than let them swallow the syllable's last note.
             note_s = next_s - max(vowel_s, sung.tones[-1].start_s)
-            room_s = min(_CONSONANT_SHARE * note_s, max(note_s / 2, note_s - _QUICK_VOWEL_S))
+            room_s = _consonant_room_s(note_s, sung.tones[-1].pitch)
             hurry = min(1, room_s / max(1e-6, coda_s + onsets_s[i + 1]))
             coda_s, next_onset_s = coda_s * hurry, onsets_s[i + 1] * hurry
             latest_s = next_s - next_onset_s
@@ -76,6 +77,15 @@ def schedule(phrase: Phrase, spoken: list[Landmarks]) -> list[Times]:
         times.append(_times(vowel_s - onset_s, vowel_s, end_s - coda_s, end_s, marks))
         onset_s = next_onset_s
     return times
+
+
+def _consonant_room_s(note_s: float, pitch: int) -> float:
+    cycle_s = 2 ** ((69 - pitch) / 12) / 440
+    return min(
+        _CONSONANT_SHARE * note_s,
+        max(note_s / 2, note_s - _QUICK_VOWEL_S),
+        max(note_s / 3, note_s - _FEWEST_CYCLES * cycle_s),
+    )
 
 
 def _times(start_s: float, vowel_s: float, coda_s: float, end_s: float, marks: Landmarks) -> Times:

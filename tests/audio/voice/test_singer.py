@@ -8,9 +8,10 @@ from benchmarks.voice import cents_off, yin
 from songstudio import hub
 from songstudio.audio import find_voice
 from songstudio.audio.synth import RATE
-from songstudio.audio.voice.phrases import LEAD_S, entries
+from songstudio.audio.voice.analysis import Landmarks
+from songstudio.audio.voice.phrases import LEAD_S, Phrase, Sung, Tone, entries
 from songstudio.audio.voice.singer import Singer
-from songstudio.audio.voice.timing import eased
+from songstudio.audio.voice.timing import eased, schedule
 from songstudio.song import Note, SongError
 from tests.audio.songs import rms
 from tests.audio.voice.stand_in import build, hiss_of, song_of, sung_line
@@ -39,6 +40,16 @@ def test_every_note_of_a_melisma_is_in_tune_and_as_loud(singer, low):
     clip, phrase = sing(singer, sung_line("so far gone", pitches, links=[(0, 1), (1, 3), (4, 1)]))
     assert max(cents_off(clip / 2**15, phrase)) < 20
     assert all(0.06 < rms(part(clip, n / 2 + 0.05, n / 2 + 0.25)) < 0.14 for n in range(5))
+
+
+def test_a_quick_low_note_keeps_more_of_its_vowel_than_a_high_one():
+    def vowel_s(pitch):
+        tones = (Tone(0.14 * i, 0.14 * (i + 1), pitch) for i in range(3))
+        phrase = Phrase(tuple(Sung(("s", "ɑ"), 1, True, (tone,)) for tone in tones), LEAD_S)
+        middle = schedule(phrase, [Landmarks(0, 30, 35, 40, 45, 65)] * 3)[1]
+        return middle.coda - middle.vowel
+
+    assert vowel_s(43) == pytest.approx(9 / 98, abs=0.001) and vowel_s(67) == pytest.approx(0.07)
 
 
 def test_the_vowel_is_on_the_beat_and_its_consonant_just_before(singer):
