@@ -1,7 +1,10 @@
 """A singer in another process, since loading and running it would hold up this one's threads."""
 
+import os
+from collections import ChainMap
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from songstudio.audio import child
@@ -9,6 +12,8 @@ from songstudio.audio.voice.model import find_voice
 from songstudio.audio.voice.phrases import Entry, Phrase
 from songstudio.audio.voice.track import Clip
 from songstudio.song import SongError
+
+_MOST_SINGERS, _PHRASES_A_SINGER = 4, 6  # in an export; each has to load the model
 
 
 class RemoteSinger:
@@ -44,6 +49,13 @@ class RemoteSinger:
 
 def sing_all(entries: Sequence[Entry], folder: Path | None) -> list[tuple[float, Clip]]:
     """Each entry's time and sound. A repeated phrase is sung once."""
-    with closing(RemoteSinger(folder)) as singer:
-        clips = {phrase: singer.sing(phrase) for phrase in {entry.phrase for entry in entries}}
+    phrases = sorted({entry.phrase for entry in entries}, key=lambda phrase: phrase.duration_s)
+    count = min(os.cpu_count() or 1, _MOST_SINGERS, 1 + len(phrases) // _PHRASES_A_SINGER)
+
+    def learn(singer: RemoteSinger, share: Sequence[Phrase]) -> dict[Phrase, Clip]:
+        return {phrase: singer.sing(phrase) for phrase in share}
+
+    with ThreadPoolExecutor(count) as pool, ExitStack() as stack:  # singers end first, on an error
+        singers = [stack.enter_context(closing(RemoteSinger(folder))) for _ in range(count)]
+        clips = ChainMap(*pool.map(learn, singers, (phrases[i::count] for i in range(count))))
     return [(entry.start_s, clips[entry.phrase]) for entry in entries]
