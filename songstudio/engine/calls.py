@@ -1,5 +1,6 @@
 """What every call of the engine shares."""
 
+import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
@@ -13,8 +14,8 @@ Lines = Collection[int] | None
 @contextmanager
 def decoding(threaded: bool = False) -> Iterator[None]:
     """SongMASS gets one thread: its steps are too small to share, and waiting threads stall."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(threads if threaded else 1)
+    threads, patient = torch.get_num_threads(), os.getenv("OMP_WAIT_POLICY") == "PASSIVE"
+    torch.set_num_threads(threads if threaded and patient else 1)
     try:
         with torch.inference_mode():
             yield

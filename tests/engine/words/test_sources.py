@@ -1,5 +1,8 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -112,3 +115,13 @@ def test_a_bad_folder_is_refused_without_running_its_code(engine, tiny, tmp_path
         engine.words.write(unmarked(VERSE), LyricOptions(model=str(folder)))
     assert not (tmp_path / "ran").exists()
     assert engine.words.write(unmarked(LOW), LyricOptions(model="bundled")).lines[0].sung
+
+
+@pytest.mark.parametrize(("first", "threads"), [("songstudio", b"2"), ("torch", b"1")])
+def test_threads_are_shared_only_if_they_will_not_spin(first, threads):
+    program = (
+        f"import {first}, torch; from songstudio.engine.calls import decoding\n"
+        "torch.set_num_threads(2)\nwith decoding(threaded=True): print(torch.get_num_threads())"
+    )
+    env = {name: value for name, value in os.environ.items() if name != "OMP_WAIT_POLICY"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=env).strip() == threads
