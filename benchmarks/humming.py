@@ -45,7 +45,7 @@ def perform(
     legato = ticks[:-1, 1] == ticks[1:, 0]
     ends_s[:-1] = np.where(legato, starts_s[1:], np.minimum(ends_s[:-1], starts_s[1:]))
     misses = rng.uniform(-0.3, 0.3) + rng.uniform(-0.6, 0.6) * starts_s / ends_s[-1]
-    tones = [Tone(*times, n.pitch) for *times, n in zip(starts_s, ends_s, notes, strict=True)]
+    tones = [Tone(a, b, n.pitch) for a, b, n in zip(starts_s, ends_s, notes, strict=True)]
     return Performance(tones, misses + rng.normal(0, 0.15, len(notes)))
 
 

@@ -48,7 +48,8 @@ _NOT_WORDS = frozenset(
     bach lama cara khalid elizabeth fletcher fetty mula abba trey coco dada nana mackin youse amour
     socalled brandnew blueeyed parttime alltime asia buddha congo russian dutch cajun nitty bitty
     tock lotta oughta wert lightfoot youngblood doin goin bein lyin dyin fore
-    blacks mens mans ting blowed serena johnny's yous dont aint didnt thats whats youre theyre""".split()
+    blacks mens mans ting blowed serena johnny's yous
+    dont aint didnt thats whats youre theyre""".split()
 )
 _NAMES = """I I'm I'll I've I'd God God's Lord Jesus Christ Christmas Monday Tuesday Wednesday
     Thursday Friday Saturday Sunday April June July September December Paris London California
