@@ -1,8 +1,6 @@
 import json
 import pickle
 import shutil
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -10,8 +8,9 @@ import torch
 from safetensors.numpy import load_file, save_file
 from safetensors.torch import save_file as save_tensors
 
+from songstudio.engine.api import Engine
 from songstudio.engine.kit import Kit
-from songstudio.engine.model_check import check_model
+from songstudio.engine.words.options import LyricOptions
 from songstudio.model.folder import Model
 from songstudio.model.layers import Sizes
 from songstudio.model.location import BUNDLED, CONFIG, WEIGHTS
@@ -87,8 +86,6 @@ def test_a_damaged_model_folder_is_refused(folder, damage, message):
     damage(folder)
     with pytest.raises(SongError, match=message):
         Kit.load(folder, CPU)
-    with pytest.raises(SongError, match=message):
-        check_model(folder)
 
 
 def test_a_layer_of_the_wrong_shape_is_refused(folder):
@@ -100,20 +97,14 @@ def test_a_layer_of_the_wrong_shape_is_refused(folder):
 
 def test_the_title_model_is_named_for_what_it_is():
     with pytest.raises(SongError, match=r"titles playlists.*Choose another"):
-        check_model(BUNDLED.parent / "titles")
-
-
-def test_the_bundled_model_passes_the_check_without_torch():
-    code = (
-        "import sys; from songstudio.engine.model_check import check_model;"
-        "from songstudio.model.location import BUNDLED;"
-        "check_model(BUNDLED); sys.exit('torch' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+        Kit.load(BUNDLED.parent / "titles", CPU)
 
 
 def test_the_index_of_words_may_be_missing_but_not_damaged(folder):
-    check_model(folder)
+    def writer():
+        return Engine(folder, "cpu").words.writer(LyricOptions(model="bundled"))
+
+    assert writer() == str(folder)
     (folder / "lyric-originality.safetensors").write_bytes(b"x")
     with pytest.raises(SongError, match=r"lyric-originality\.safetensors cannot be read"):
-        check_model(folder)
+        writer()

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from songstudio import cli
-from songstudio.engine.model_check import check_model
+from songstudio.engine.api import Engine
+from songstudio.engine.words.options import LyricOptions
 from tests.lyrics import VERSE
 from tests.training.manual import commands
 from tests.training.recipes import TINY
@@ -34,4 +35,4 @@ def test_the_commands_make_a_model(heading, model, catalogue, corpora, tmp_path,
         else:
             assert words[:3] == ["python", "-m", "training"]
             main(words[3:] + SHORTER.get(words[3], []))
-    check_model(Path(model))
+    assert Engine(Path(model), "cpu").words.writer(LyricOptions(model="bundled")) == model
