@@ -21,14 +21,14 @@ class Weights:
     chords_will_agree: float = 0.7  # from -1 to 1, for two lines whose chords can be made the same
     worn_tune_cost: float = 0.8  # for new words on a tune, by the square of its repeats so far
     crowding_cost: float = 3.0  # for each eighth that a start takes from a line's time to be sung
-    given_length_reward: float = 30.0  # for filling the bars that a section has already
     uneven_section_cost: float = 2.5  # for an even number of bars that is no multiple of four
     empty_bar_cost: float = (
         2.0  # for each bar past `most_idle_bars` that a line's words cannot fill
     )
     odd_start_cost: float = 3.5  # for a line of two bars or more that starts in an even bar
     same_bars_reward: float = 3.0  # for a line of a repeat that starts where one of its source does
-    other_length_cost: float = 16.0  # for a repeat that has more or fewer bars than its source
+    short_section_cost: float = 20.0  # for too few bars to hold the words of its repeats
+    fewest_words: float = 0.6  # the share of a section's syllables that can still fill its bars
     least_chorus_lift: int = 2  # semitones above the verse
     least_range: float = 12  # semitones: real songs can be narrower, but seem dull on the page
     mood_tempo: float = 3.0  # for each doubling of the tempo, at the brightest mood

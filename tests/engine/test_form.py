@@ -10,6 +10,7 @@ from songstudio.engine.melody.job import Job
 from songstudio.engine.options import MelodyOptions
 from songstudio.engine.plan.form import Form
 from songstudio.engine.plan.song_plan import SongPlan
+from songstudio.engine.plan.timeline import Timeline
 from songstudio.engine.weights import WEIGHTS
 from songstudio.model.codec import Conditions
 from songstudio.song import (
@@ -31,7 +32,7 @@ from songstudio.song import (
 )
 from songstudio.text import parse_lyrics
 from tests.engine.hearing import chord_at, chords_of, pitches, share_on_chord, tune
-from tests.lyrics import CHORUS, SONG, VERSE
+from tests.lyrics import CHORUS, SECOND_VERSE, SONG, VERSE
 
 BAR = 1920
 REWORDED = """Carry us over the water
@@ -255,3 +256,22 @@ def test_lines_that_start_alike_take_after_each_other(engine):
 def test_a_verse_does_not_go_round_the_one_line_that_opens_the_song(engine):
     song = engine.write(parse_lyrics(f"[Verse]\nHey\n[Verse]\n{VERSE}"), MelodyOptions(seed=0))
     assert not song.sections[1].repeats and len({symbol for _, symbol in chords_of(song, 1)}) > 1
+
+
+@pytest.mark.parametrize("bpm", [70, 110, 160])
+@pytest.mark.parametrize(
+    "second",
+    [
+        pytest.param(f"{SECOND_VERSE}\nAnd I believed it too\nI do", id="more lines"),
+        pytest.param(SECOND_VERSE.replace(" the ", "\nthe ").replace(" of ", "\nof "), id="split"),
+        pytest.param(SECOND_VERSE.replace("\n", " ", 1), id="fewer lines"),
+    ],
+)
+def test_a_later_verse_keeps_the_first_ones_bars(engine, second, bpm):
+    lyrics = parse_lyrics(f"[Verse]\n{VERSE}\n[Verse]\n{second}")
+    for seed in range(8):
+        job = Job(engine.models, lyrics, MelodyOptions(tempo_bpm=bpm, seed=seed), None)
+        timeline = Timeline(job.form, engine.models.plan, np.random.default_rng(seed))
+        timeline.lay_out_afresh()
+        first, later = timeline.song.sections
+        assert first.bars == later.bars

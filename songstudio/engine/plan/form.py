@@ -8,6 +8,7 @@ from functools import cached_property
 from songstudio.analysis import kinds_with_a_chorus, line_sources, wording
 from songstudio.analysis.repeats import Wording, reworded, shared_words
 from songstudio.engine.plan.cues import Stanza
+from songstudio.engine.weights import WEIGHTS
 from songstudio.model.codec import Conditions, role, word_roles
 from songstudio.model.grid import Grid
 from songstudio.song import Key, SectionKind, Song
@@ -51,6 +52,11 @@ class Form:
         grid = Grid.around(song.meters, section.start_tick or 0)
         lines, sizes = [song.lines[n] for n in numbers], [self.sizes[n] for n in numbers]
         return Stanza(song.style, self.conditions[index], grid, self.kinds[index], lines, sizes)
+
+    def could_fill(self, index: int, other: int) -> bool:
+        """Whether a section has words enough for the bars of another."""
+        ours, theirs = (sum(self.sizes[n] for n in self.sung[each]) for each in (index, other))
+        return ours >= WEIGHTS.fewest_words * theirs
 
     def kin(self, index: int) -> list[int]:
         """The sung sections that share this one's tune, with itself, in order."""

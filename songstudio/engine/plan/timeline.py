@@ -183,24 +183,23 @@ class Timeline:
         grid = Grid.around(self.song.meters, tick)
         whole = len(numbers) == len(sung)
         leader = form.leader(index) if whole else None
-        fewest = [self._fewest(number, grid) for number in numbers]
+        like = [] if leader is None else self._bars_like(numbers, leader)
+        fewest, least = [self._fewest(number, grid) for number in numbers], 0
+        total = None if stop_tick is None else round((stop_tick - tick) / grid.bar_ticks)
+        per_bar = meter_at(self.song.meters, tick).bar_ticks // grid.bar_ticks
+        multiple = (per_bar * len(self.song.sections[index].progression) or 4) if whole else 2
         if whole and leader is None:  # it must also hold the words of its repeats
             for other in form.kin(index):
-                if len(form.sung[other]) == len(numbers):
-                    theirs = [self._fewest(number, grid) for number in form.sung[other]]
+                theirs = [self._fewest(number, grid) for number in form.sung[other]]
+                if len(theirs) == len(numbers):
                     fewest = [b if b == a + 1 else a for a, b in zip(fewest, theirs, strict=True)]
-        per_bar = meter_at(self.song.meters, tick).bar_ticks // grid.bar_ticks
-        typed = per_bar * len(self.song.sections[index].progression)
-        bars = draw_bars(
-            self.model,
-            form.stanza(index),
-            range(sung.index(numbers[0]), sung.index(numbers[-1]) + 1),
-            fewest,
-            self.rng,
-            total=None if stop_tick is None else round((stop_tick - tick) / grid.bar_ticks),
-            like=() if leader is None else self._bars_like(numbers, leader),
-            multiple=(typed or 4) if whole else 2,
-        )
+                least = max(least, sum(theirs) * form.could_fill(index, other))
+        elif leader is not None and like and total is None and form.could_fill(index, leader):
+            # It keeps its leader's bars or, with too many words for them, had best go round again.
+            total, multiple = sum(like) if sum(fewest) <= sum(like) else None, sum(like)
+        lines = range(sung.index(numbers[0]), sung.index(numbers[-1]) + 1)
+        stanza = form.stanza(index)
+        bars = draw_bars(self.model, stanza, lines, fewest, self.rng, total, like, multiple, least)
         for number, count in zip(numbers, bars, strict=True):
             self._grids[number], self._bars[number] = grid, count
             grid = grid.later(count)
