@@ -1,5 +1,6 @@
 """A pre-norm Transformer stack with a key/value cache. B batch, T time, H heads, D width."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
@@ -69,11 +70,11 @@ class Cache:
         self.store = torch.zeros(sizes.decoder_layers, *shape, device=device)
         self.bias = causal_bias(sizes.heads, capacity, device)[None]
 
-    def extend(self, layer: int, keys_values: Tensor) -> Tensor:
+    def extend(self, layer: int, keys_values: Tensor) -> Sequence[Tensor]:
         """Store [2, B, H, T, d] and return all so far. With B = 1, all candidates get it."""
         batch, stop = keys_values.shape[1], self.length + keys_values.shape[3]
         self.store[layer, :, :, :, self.length : stop] = keys_values
-        return self.store[layer, :, :batch, :, :stop]
+        return self.store[layer, :, :batch, :, :stop].unbind()
 
     def reserve(self, count: int) -> None:
         """Make room for more positions, for a caller that brings its own bias."""
@@ -124,7 +125,7 @@ class SelfAttention(nn.Module):
         qkv = _split_heads(self.qkv(self.norm(x)), 3, self.heads)
         if not cache:
             return self.out(_attend(qkv[0], qkv[1], qkv[2], bias)[0])
-        key, value = cache.extend(layer, qkv[1:]).unbind()
+        key, value = cache.extend(layer, qkv[1:])
         result = F.scaled_dot_product_attention(qkv[0], key, value, bias)
         return self.out(result.transpose(1, 2).flatten(2))
 

@@ -12,7 +12,6 @@ from torch.overrides import TorchFunctionMode
 from songstudio import formats
 from songstudio.engine import devices
 from songstudio.engine.api import Engine
-from songstudio.engine.melody.job import Job
 from songstudio.engine.melody.sampler import Sampler
 from songstudio.engine.options import MelodyOptions
 from songstudio.engine.runtime import decoding
@@ -21,22 +20,8 @@ from songstudio.model.layers import Source
 from songstudio.model.melody import GAPS
 from songstudio.model.phrase import PITCHES
 from songstudio.text import parse_lyrics
+from tests.engine.requests import SHEET, requests_and_answers
 from tests.lyrics import CHORUS, SECOND_VERSE, SONG, VERSE
-
-SHEET = b"I [G]left the kitchen [C]window open\nTo [G]hear the evening [Dsus4]trains go by\n"
-
-
-def requests_and_answers(engine, song, seed=0):
-    sampler = engine.devices.sampler(devices.CPU)
-    with decoding():
-        (writer,) = Job(engine.models, song, MelodyOptions(seed=seed), None).writers(sampler, 1)
-        requests, found = writer.requests(), []
-        try:
-            while True:
-                request = requests.send(found[-1][1] if found else None)
-                found.append((request, *sampler.draw([request])))
-        except StopIteration:
-            return found
 
 
 @pytest.mark.parametrize("sheet", [False, True])

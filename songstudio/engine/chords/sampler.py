@@ -5,6 +5,7 @@ The network is so small that it always runs on the CPU.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +13,16 @@ import torch
 from torch import Tensor
 
 from songstudio.bundled import RESOURCES
+from songstudio.model.graph import Graph, graph_path
 from songstudio.model.harmony.inputs import STYLES, Floats, Ints, Traits, colour_class
-from songstudio.model.harmony.network import ChordNetwork
+from songstudio.model.harmony.network import WIDTH, ChordNetwork
 from songstudio.model.harmony.vocabulary import UNKNOWN
 from songstudio.model.layers import for_inference
 from songstudio.model.location import read_tables
 from songstudio.song import Style
 
 WEIGHTS = RESOURCES / "harmony" / "weights.safetensors"
+GRAPH = graph_path("chords")
 _LEAST_SHARE = 0.008  # a chord less likely than this share of the likeliest is never drawn
 _MOST_CHROMATIC = 5  # class; past it, many songs have a wrong or a second key
 
@@ -47,6 +50,10 @@ class ChordSampler:
             traits.astype(np.int64),
             chances.astype(np.float32),
         )
+
+    @cached_property
+    def _step(self) -> Graph:
+        return Graph(GRAPH, self.network)
 
     def draw_traits(
         self, style: Style, minor: bool, colour: float | None, rng: np.random.Generator
@@ -88,15 +95,15 @@ class ChordSampler:
         rows = len(noise)
         drawn = np.tile(np.append(tokens, UNKNOWN), (rows, 1))
         log_chances = np.zeros((rows, len(slots)), np.float32)
-        states = None if state is None else state.expand(-1, rows, -1).contiguous()
+        states = np.zeros((1, rows, WIDTH), np.float32) + (0 if state is None else state.numpy())
+        contexts = context.numpy()[:, None, None]
         for i, slot in enumerate(slots):
-            seen = torch.from_numpy(drawn[:, None, recalled[slot]])
-            logits, states = self.network(context[slot].expand(rows, 1, -1), seen, states)
-            scores = logits[:, 0].log_softmax(-1).numpy()
+            logits, states = self._step(contexts[slot], drawn[:, None, recalled[slot]], states)
+            scores = torch.from_numpy(logits[:, 0]).log_softmax(-1).numpy()
             if tokens[slot] == UNKNOWN:
                 wanted = scores + rewards(drawn[:, slots.start : slot])
                 unlikely = wanted < wanted.max(1, keepdims=True) + np.log(_LEAST_SHARE)
                 drawn[:, slot] = np.where(unlikely, -np.inf, wanted + noise[:, i]).argmax(1)
             log_chances[:, i] = scores[np.arange(rows), drawn[:, slot]]
-        assert states is not None
-        return Candidates(drawn[:, slots.start : slots.stop], log_chances, states)
+        found = drawn[:, slots.start : slots.stop]
+        return Candidates(found, log_chances, torch.from_numpy(states))

@@ -9,6 +9,7 @@ import torch
 from songstudio.engine.chords.rewards import OPENING_SLOTS, faults, phrasing
 from songstudio.engine.chords.sampler import ChordSampler
 from songstudio.engine.chords.slots import Slots
+from songstudio.engine.noise import gumbel
 from songstudio.model.harmony.inputs import SLOTS_A_BAR, Floats, Ints, Traits
 from songstudio.model.harmony.vocabulary import (
     CHORD_COUNT,
@@ -162,7 +163,7 @@ class ChordWriter:
             rewards[landing:] += (_TUNE_HOME_REWARD if section.has_notes else _HOME_REWARD) * home
             steered[landing:] = True
         temperature = _TUNE_TEMPERATURE if section.has_notes else _FREE_TEMPERATURE
-        noise = temperature * self.rng.gumbel(size=(_CANDIDATES, len(stretch), CHORD_COUNT))
+        noise = temperature * gumbel(self.rng, (_CANDIDATES, len(stretch), CHORD_COUNT))
         contrasts = [] if section.has_notes else self._contrasts(index, tokens)
         for other in contrasts:
             # Each row is pushed harder than the last to differ, and the first that does is taken.
@@ -176,9 +177,7 @@ class ChordWriter:
                 drawn, len(stretch), traits.loops if loops else None
             )
 
-        found = self.sampler.draw(
-            context, recalled, tokens, stretch, state, rate, noise.astype(np.float32)
-        )
+        found = self.sampler.draw(context, recalled, tokens, stretch, state, rate, noise)
         minded = faults(found.tokens, section.kind, minor, contrasts)
         minded += loops * (IS_CHROMATIC[found.tokens].mean(1) > _MOST_CHROMATIC_SHARE)
         if section.has_notes:

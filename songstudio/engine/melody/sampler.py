@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from threading import Lock
 
 import numpy as np
@@ -11,10 +11,12 @@ from torch import Tensor
 
 from songstudio.engine.melody.batch import Batch, Shape
 from songstudio.engine.melody.decoder_state import PAST_NOTES
+from songstudio.engine.melody.graph_batch import GraphBatch, step_graph
 from songstudio.engine.melody.places import Places
 from songstudio.engine.melody.tables import Tables, tables_of
 from songstudio.engine.melody.task import Candidates, LineTask
 from songstudio.model.folder import Model
+from songstudio.model.graph import Graph
 from songstudio.model.melody import GAPS
 
 _BATCHES_KEPT = 8
@@ -39,9 +41,9 @@ class Sampler:
     """A request draws on its own random numbers alone, so it does not matter what it is beside."""
 
     def __init__(self, model: Model, candidates: int) -> None:
-        self.model, self.candidates, network = model, candidates, model.network
-        self.on_cpu = network.device.type == "cpu"
-        self._batches = lru_cache(_BATCHES_KEPT)(lambda shape: _Replayer(Batch(network, shape)))
+        self.model, self.candidates = model, candidates
+        self.on_cpu = model.network.device.type == "cpu"
+        self._batches = lru_cache(_BATCHES_KEPT)(lambda shape: _Replayer(self._batch(shape)))
         self._lock = Lock()
 
     def draw(self, requests: Sequence[Request]) -> list[Drawn]:
@@ -56,12 +58,19 @@ class Sampler:
             self._fill(batch, requests, tables)
             notes = self._decode(replayer, places)
             result = batch.result[:, :notes].cpu().numpy().transpose(2, 0, 3, 1)
-            written = batch.cache.store[..., PAST_NOTES : PAST_NOTES + notes * self.candidates, :]
-            keys_values = written.clone().unflatten(-2, (notes, self.candidates))
+            keys_values = batch.written(notes).unflatten(-2, (notes, self.candidates))
             return [
                 Drawn(_candidates(request.task, places[i], result[i]), keys_values[:, :, i])
                 for i, request in enumerate(requests)
             ]
+
+    @cached_property
+    def _graph(self) -> Graph | None:
+        return step_graph(self.model.network)
+
+    def _batch(self, shape: Shape) -> Batch:
+        network = self.model.network
+        return GraphBatch(network, shape, self._graph) if self._graph else Batch(network, shape)
 
     def _shape(self, tables: Sequence[Tables[np.ndarray]]) -> Shape:
         """Sizes are rounded up, so that a few batches, and their graphs, serve every line."""
@@ -96,7 +105,7 @@ class Sampler:
         replayer.run(("start", 0), batch.start)
         for notes in range(1, max(each.most_notes for each in places) + 1):
             replayer.run(("step", notes), partial(batch.step, notes - 1))
-            if self.on_cpu and (batch.places().numpy() == ends).all():
+            if self.on_cpu and (batch.last.numpy()[1] == ends).all():
                 break
         replayer.run(("finish", notes), partial(batch.finish, notes))
         return notes

@@ -11,6 +11,7 @@ import numpy as np
 from songstudio.engine.melody import rewards
 from songstudio.engine.melody.places import Places
 from songstudio.engine.melody.task import LineTask
+from songstudio.engine.noise import gumbel
 from songstudio.engine.weights import WEIGHTS
 from songstudio.model.fields import UNKNOWN
 from songstudio.model.melody import GAPS, PLACED, STEP, SYLLABLE_COLUMNS, Last
@@ -67,10 +68,8 @@ def tables_of(
     )
     facts[: len(given.onset), 0] = _given_onsets(task)
     facts[: len(given.advance), -2:] = -UNKNOWN
-    # The highest score wins once Gumbel noise is added, which is the same as drawing by softmax.
     # Bounding the noise rules out unlikely choices at no cost.
-    chances = rng.random((places.most_notes, count, sum(CHOICES)), dtype=np.float32)
-    noise = -np.log(1e-9 - np.log(chances + 1e-9))
+    noise = gumbel(rng, (places.most_notes, count, sum(CHOICES)))
     return Tables(
         *_network_rows(task, places, onsets),
         place_facts=facts,
@@ -83,7 +82,7 @@ def tables_of(
         pitch_by_onset=rewards.for_pitches_by_onset(task, onsets),
         advance_rewards=rewards.for_advances(task, places),
         scales=np.array([1 / temperature, -rewards.stress_cost(task)]),
-        length_shares=rng.uniform(*WEIGHTS.length_shares, chances.shape[:2]),
+        length_shares=rng.uniform(*WEIGHTS.length_shares, noise.shape[:2]),
         noise=noise.clip(_LOWEST_NOISE, _LOWEST_NOISE + WEIGHTS.unlikely),
     )
 
