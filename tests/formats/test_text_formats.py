@@ -195,6 +195,12 @@ def test_accents_in_windows_1252_are_not_taken_for_garbling(line):
     assert read_bytes(line.encode("cp1252"), "a.txt").song.lines[0].text == line
 
 
+@pytest.mark.parametrize("name", ["Beyoncé", "Rosalía", "Édith", "Niña", "Où"])
+def test_lyrics_with_one_accent_are_read_as_western(name):
+    line = f"I heard {name} on the radio"
+    assert read_bytes(f"[Verse]\n{line}\n".encode("cp1252"), "a.txt").song.lines[0].text == line
+
+
 def test_a_lyrics_pages_own_text_is_parted_from_the_words_that_it_touches():
     result = opened(
         "12 ContributorsTide LyricsOut we go\nYou might also like me\n"

@@ -141,7 +141,13 @@ def test_lists_as_people_type_them(text, artists):
     assert [credit for track in playlist.tracks for credit in track.credits] == artists
 
 
-@pytest.mark.parametrize(("artist", "encoding"), [("Звезда", "cp1251"), ("Sigur Rós", "cp1252")])
+WESTERN = ["Beyoncé", "Sigur Rós", "MØ", "Mylène Farmer", "Déjà vu", "Voilà", "Così", "Édith Piaf"]
+
+
+@pytest.mark.parametrize(
+    ("artist", "encoding"),
+    [("Звезда", "cp1251"), ("Wałęsa", "cp1250"), *((name, "cp1252") for name in WESTERN)],
+)
 def test_a_name_in_an_old_encoding_opens(artist, encoding):
     data = f"#EXTM3U\n#EXTINF:1,{artist} - Late\n1.mp3".encode(encoding)
     assert pairs(read_bytes(data, "a.m3u")[0]) == [((artist,), "Late")]
@@ -152,7 +158,6 @@ def test_a_name_in_an_old_encoding_opens(artist, encoding):
     [
         ([("Το Λιμάνι", "Η βάρκα γυρίζει"), ("Οι Γλάροι", "Μόνη τη νύχτα")], "cp1253"),
         ([("Przystań", "Łódź wraca sama"), ("Żagle", "Późną nocą")], "cp1250"),
-        ([("Beyoncé", "Late"), ("Queen", "Home")], "cp1252"),
     ],
 )
 def test_a_playlist_in_a_european_code_page_opens(tracks, encoding):
