@@ -50,7 +50,8 @@ class Connection:
 
     def _pack_newest(self, cues: list[Cue]) -> list[tuple[Cue, PackedSong | None]]:
         cue = cues[-1]
-        return [(replace(cue, song=None), self._packer.pack(cue.song) if cue.song else None)]
+        song = cue.song if cue.playing or cue.mix.sing else None
+        return [(replace(cue, song=None), self._packer.pack(song) if song else None)]
 
     def _received(self, message: Ready | Failed | Heard | Singing | None) -> None:
         match message:

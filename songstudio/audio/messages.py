@@ -1,6 +1,7 @@
 """What the player and its sound process say to each other."""
 
 import pickle
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -8,9 +9,8 @@ from typing import NamedTuple
 
 from songstudio.audio.mix import DEFAULT_MIX, Mix
 from songstudio.audio.scheduler import Loop
-from songstudio.song import Desk, Line, Song
+from songstudio.song import Desk, Song
 
-# A pickle of a song without its sections, and of each section with its pickled lines.
 PackedSong = bytes
 
 
@@ -54,34 +54,15 @@ class Singing(NamedTuple):
 
 
 class Packer:
-    """Pickles only the lines that an edit made: the others are the same objects as last time."""
+    """Most cues, such as those of a note being dragged, carry the same song again."""
 
     def __init__(self) -> None:
-        self._known: dict[int, tuple[Line, bytes]] = {}  # holding the line keeps its id unique
         self._last: tuple[Song, PackedSong] | None = None
 
     def pack(self, song: Song) -> PackedSong:
-        """Most cues, such as those of a note being dragged, carry the same song again."""
         if self._last is None or self._last[0] is not song:
-            self._last = song, self._packed(song)
+            self._last = song, pickle.dumps(replace(song, desk=Desk()))
         return self._last[1]
 
-    def _packed(self, song: Song) -> PackedSong:
-        self._known = known = {
-            id(line): self._known.get(id(line)) or (line, pickle.dumps(line)) for line in song.lines
-        }
-        sections = [
-            (replace(s, lines=()), [known[id(line)][1] for line in s.lines]) for s in song.sections
-        ]
-        return pickle.dumps((replace(song, sections=(), desk=Desk()), sections))
 
-
-_unpack_line = lru_cache(maxsize=2048)(pickle.loads)
-
-
-@lru_cache(maxsize=1)
-def unpack(packed: PackedSong) -> Song:
-    song, sections = pickle.loads(packed)
-    return replace(
-        song, sections=tuple(replace(s, lines=tuple(map(_unpack_line, ls))) for s, ls in sections)
-    )
+unpack: Callable[[PackedSong], Song] = lru_cache(maxsize=1)(pickle.loads)

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from songstudio.editing import arrange
 from songstudio.editing.links import seat_leftovers
-from songstudio.editing.lookup import Placed, misfit, note_at, notes_between, notes_named
+from songstudio.editing.lookup import (
+    Placed,
+    lines_between,
+    misfit,
+    note_at,
+    notes_between,
+    notes_named,
+)
 from songstudio.editing.phrase import Traced, overlaid, rebuilt, traced
 from songstudio.song import MAX_TICK, TICKS_PER_QUARTER, Author, Line, Note, Song
 
@@ -37,13 +44,18 @@ class Leeway(NamedTuple):
 
 
 def leeway(song: Song, ticks: Collection[int]) -> Leeway:
-    if not (chosen := notes_named(song, ticks)):
+    chosen = {
+        number: notes
+        for number in (lines_between(song, min(ticks), max(ticks) + 1) if ticks else ())
+        if (notes := [note for note in song.lines[number].notes if note.start_tick in ticks])
+    }
+    if not chosen:
         return Leeway(0, 0, 0, 0)
-    pitches = [placed.note.pitch for placed in chosen]
-    rooms = list(_rooms(song, chosen, frozenset(ticks)))
+    pitches = {note.pitch for notes in chosen.values() for note in notes}
+    floors, ceilings = _rooms(song, min(chosen), max(chosen), frozenset(ticks))
     return Leeway(
-        max(floor - group[0].note.start_tick for group, floor, _ in rooms),
-        min(ceiling - group[-1].note.end_tick for group, _, ceiling in rooms),
+        max(floors[number] - notes[0].start_tick for number, notes in chosen.items()),
+        min(ceilings[number] - notes[-1].end_tick for number, notes in chosen.items()),
         -min(pitches),
         127 - max(pitches),
     )
@@ -163,21 +175,19 @@ def _by_line(chosen: Sequence[Placed]) -> Iterator[tuple[int, list[Placed]]]:
 
 
 def _rooms(
-    song: Song, chosen: Sequence[Placed], moving: frozenset[int]
-) -> Iterator[tuple[list[Placed], int, int]]:
-    """Each line's chosen notes, and the ticks between which other lines leave them room."""
+    song: Song, first: int, last: int, moving: frozenset[int] = frozenset()
+) -> tuple[dict[int, int], dict[int, int]]:
+    """For each line from `first` to `last`, the ticks between which other lines leave it room."""
     floors, ceilings = {}, {}
-    floor, ceiling = 0, MAX_TICK
-    for number, line in enumerate(song.lines[: chosen[-1].line + 1]):
-        floors[number] = floor
-        still = (note.end_tick for note in reversed(line.notes) if note.start_tick not in moving)
-        floor = next(still, floor)
-    for number in reversed(range(chosen[0].line, len(song.lines))):
-        ceilings[number] = ceiling
-        notes = song.lines[number].notes
+    floor = next((x.notes[-1].end_tick for x in reversed(song.lines[:first]) if x.notes), 0)
+    ceiling = next((x.notes[0].start_tick for x in song.lines[last + 1 :] if x.notes), MAX_TICK)
+    for number in range(first, last + 1):
+        floors[number], notes = floor, song.lines[number].notes
+        floor = next((n.end_tick for n in reversed(notes) if n.start_tick not in moving), floor)
+    for number in range(last, first - 1, -1):
+        ceilings[number], notes = ceiling, song.lines[number].notes
         ceiling = next((n.start_tick for n in notes if n.start_tick not in moving), ceiling)
-    for number, group in _by_line(chosen):
-        yield group, floors[number], ceilings[number]
+    return floors, ceilings
 
 
 def _reshape(
@@ -185,14 +195,15 @@ def _reshape(
 ) -> Edited:
     """Replace each chosen note by `change(note, floor, ceiling)`."""
     changed, ticks = {}, set()
-    for group, floor, ceiling in _rooms(song, chosen, frozenset()) if chosen else ():
-        line = song.lines[group[0].line]
+    floors, ceilings = _rooms(song, chosen[0].line, chosen[-1].line) if chosen else ({}, {})
+    for number, group in _by_line(chosen):
+        line, floor, ceiling = song.lines[number], floors[number], ceilings[number]
         over = [Traced(change(note, floor, ceiling), position) for note, _, position in group]
         if len(over) == len(line.notes):
             line = _on(line, (item.note for item in over))
         else:
             taken = {item.source for item in over}
             line = rebuilt(line, overlaid((t for t in traced(line) if t.source not in taken), over))
-        changed[group[0].line] = line
+        changed[number] = line
         ticks |= {item.note.start_tick for item in over}
     return Edited(song.with_lines(changed), frozenset(ticks))

@@ -9,12 +9,13 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import zip_longest
 
 from songstudio.editing.phrase import joined, parted
 from songstudio.editing.words import reworded
 from songstudio.song import Aside, Key, Line, RowKind, Section, Song, SongError
+from songstudio.song.caching import cached
 from songstudio.song.chords import parse_progression
 from songstudio.text import heading, parse_line
 from songstudio.text.lines import tidy
@@ -51,28 +52,28 @@ class Sheet:
             rows += [Row(row.text, row.name, row.line, row.line or Line()) for row in block]
         return cls(tuple(rows or [Row("")]), song.key)
 
-    @cached_property
+    @cached
     def visible(self) -> tuple[tuple[Row, int | None], ...]:
         """Each row of the text, with its line's number if it has a line."""
         numbers = iter(range(len(self.rows)))
         numbered = [(row, next(numbers) if row.line else None) for row in self.rows]
         return tuple((row, number) for row, number in numbered if row.text is not None)
 
-    @cached_property
+    @cached
     def row_of(self) -> dict[int, int]:
         """The row of the text that shows each line."""
         return {number: i for i, (_, number) in enumerate(self.visible) if number is not None}
 
-    @property
+    @cached
     def text(self) -> str:
         return "\n".join(row.text or "" for row, _ in self.visible)
 
-    @cached_property
+    @cached
     def sections(self) -> tuple[Section, ...]:
         """The headings, lines and rows of chords. `lyrics.retyped` makes them the song's."""
         return tuple(_section(tuple(rows), self.key) for _, rows in self._stanzas)
 
-    @cached_property
+    @cached
     def _stanzas(self) -> list[tuple[int, list[Row]]]:
         """For each section, the row of the text where it starts, and its filled rows."""
         stanzas: list[tuple[int, list[Row]]] = []

@@ -74,15 +74,3 @@ class Wish:
                 raise
         idea = SavedTake("", replace(take, desk=Desk()), self.lines)  # its bars or key have moved
         return settled(song, recalled(song, idea)[0])
-
-
-def sharing_lines(answer: Song, asked: Song) -> Song:
-    """An answer from another process, with its unchanged lines the very ones that were sent.
-
-    Songs are compared after every edit, and shared lines compare at once.
-    """
-    if len(answer.lines) != len(asked.lines):
-        return answer
-    pairs = enumerate(zip(answer.lines, asked.lines, strict=True))
-    answer = answer.with_lines({number: old for number, (new, old) in pairs if new == old})
-    return replace(answer, chords=asked.chords) if answer.chords == asked.chords else answer

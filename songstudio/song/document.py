@@ -4,13 +4,14 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
 from itertools import accumulate, pairwise
 
+from songstudio.song.caching import cached
 from songstudio.song.chords import Chord
 from songstudio.song.errors import SongError, require_range
 from songstudio.song.line import Line, Note, require_one_voice
 from songstudio.song.parts import Part
+from songstudio.song.pickling import pickled_by_fields
 from songstudio.song.pitch import Key, VocalRange
 from songstudio.song.section import Repeat, Section
 from songstudio.song.timing import MAX_TICK, Meter, Tempo, bars_later
@@ -81,6 +82,7 @@ class Desk:
             raise SongError(f"A song holds {MAX_TAKES:,} takes and versions at most. Remove some.")
 
 
+@pickled_by_fields
 @dataclass(frozen=True)
 class Song:
     """Notes form one voice, in time order through the lines. Tick 0 is a bar line.
@@ -115,20 +117,16 @@ class Song:
         require_range("The fret of a capo", self.capo, 0, 11)
         _require_sound_repeats(self.sections)
 
-    def __getstate__(self) -> dict[str, object]:
-        """Without the cached properties, as for a `Line`."""
-        return {name: getattr(self, name) for name in self.__match_args__}
-
-    @cached_property
+    @cached
     def lines(self) -> tuple[Line, ...]:
         """Every line. A line's number is its index here."""
         return tuple(line for section in self.sections for line in section.lines)
 
-    @cached_property
+    @cached
     def notes(self) -> tuple[Note, ...]:
         return tuple(note for line in self.lines for note in line.notes)
 
-    @cached_property
+    @cached
     def section_lines(self) -> tuple[range, ...]:
         """The line numbers of each section."""
         starts = accumulate((len(section.lines) for section in self.sections), initial=0)
@@ -155,7 +153,7 @@ class Song:
             return None
         return self._index_of_id[section.repeats.source]
 
-    @cached_property
+    @cached
     def _index_of_id(self) -> dict[int, int]:
         return {section.id: index for index, section in enumerate(self.sections)}
 

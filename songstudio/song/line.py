@@ -6,11 +6,12 @@ A line owns both its words and its notes, so an edit to one line cannot shift an
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
-from functools import cached_property
 from itertools import pairwise
 
+from songstudio.song.caching import cached
 from songstudio.song.chords import parse_chord
 from songstudio.song.errors import SongError, require_range
+from songstudio.song.pickling import pickled_by_fields, pickled_once
 from songstudio.song.timing import MAX_TICK
 
 
@@ -25,6 +26,7 @@ class Stress(IntEnum):
     SECONDARY = 2
 
 
+@pickled_by_fields
 @dataclass(frozen=True, slots=True)
 class Note:
     start_tick: int
@@ -44,6 +46,7 @@ class Note:
         return self.start_tick + self.length_ticks
 
 
+@pickled_by_fields
 @dataclass(frozen=True, slots=True)
 class Link:
     """The notes of its own line that a syllable is sung on. Re-aligning keeps a pinned link."""
@@ -57,6 +60,7 @@ class Link:
         return range(self.first_note, self.first_note + self.note_count)
 
 
+@pickled_by_fields
 @dataclass(frozen=True, slots=True)
 class Syllable:
     """`text` is what stands under the note, punctuation included.
@@ -81,6 +85,7 @@ class Syllable:
         return Syllable(self.text, self.stress, self.phonemes, link, self.chord)
 
 
+@pickled_by_fields
 @dataclass(frozen=True, slots=True)
 class Word:
     """`text` is as the writer typed it; `custom` marks their own split or pronunciation."""
@@ -100,6 +105,7 @@ class Word:
         return all(links) and any(link and link.pinned for link in links)
 
 
+@pickled_once
 @dataclass(frozen=True)
 class Line:
     """A lyric line and its phrase. Either may be empty, and any note or syllable may be unlinked.
@@ -127,15 +133,11 @@ class Line:
                     raise SongError(f"{syllable.text!r} is linked out of order or to no note.")
                 earliest = last
 
-    def __getstate__(self) -> dict[str, object]:
-        """Without the cached properties, which another thread may add to during pickling."""
-        return {name: getattr(self, name) for name in self.__match_args__}
-
-    @cached_property
+    @cached
     def syllables(self) -> tuple[Syllable, ...]:
         return tuple(syllable for word in self.words for syllable in word.syllables)
 
-    @cached_property
+    @cached
     def text(self) -> str:
         return " ".join(word.text for word in self.words)
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 from songstudio.song.chords import parse_chord
 from songstudio.song.errors import require_range
 from songstudio.song.line import Line, Note
+from songstudio.song.pickling import pickled_by_fields
 from songstudio.song.timing import MAX_TICK
 
 MAX_SECTION_BARS = 100_000
@@ -56,6 +57,7 @@ class Aside:
     before: int = 0
 
 
+@pickled_by_fields
 @dataclass(frozen=True, slots=True)
 class Band:
     """How the band plays a section. What is None follows the style and the section's kind."""
@@ -70,6 +72,7 @@ class Band:
         require_range("The band's take", self.take, 0, 2**31)
 
 
+@pickled_by_fields
 @dataclass(frozen=True, slots=True)
 class Repeat:
     """A section's link to the section with the id `source`, which itself repeats nothing.
@@ -85,6 +88,7 @@ class Repeat:
         require_range("The transposition of a repeat", self.semitones, -127, 127)
 
 
+@pickled_by_fields
 @dataclass(frozen=True, slots=True)
 class Section:
     """`name` is the writer's heading, such as "Verse 1", or empty where they gave none.

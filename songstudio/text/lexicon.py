@@ -1,5 +1,6 @@
 """The pronouncing dictionary of the gruut-lang-en package."""
 
+import json
 import re
 import sqlite3
 from bisect import bisect_left, bisect_right
@@ -55,7 +56,8 @@ def open_database() -> sqlite3.Connection:
 @cache
 def _rows(initial: str, length: int) -> str:
     """The words of one first letter and length, a row each, for one quick search."""
-    return "\n".join(["", *(word for word in _page(initial).usual if len(word) == length), ""])
+    words = sorted(word for word in _page(initial).usual if len(word) == length)
+    return "\n".join(["", *words, ""])
 
 
 @cache
@@ -73,13 +75,14 @@ def _page(initial: str) -> _Page:
 
         [(last_id,)] = database.execute("SELECT max(id) FROM word_phonemes")
         ids = range(1, last_id + 1)
-        rows = database.execute(
-            "SELECT word, role, phonemes FROM word_phonemes WHERE id > ? AND id <= ? ORDER BY id",
-            (bisect_left(ids, initial, key=initial_at), bisect_right(ids, initial, key=initial_at)),
-        )
-        page = _Page({}, {})
-        for word, role, phonemes in rows:
-            page.usual.setdefault(word, phonemes)
-            if role:
-                page.by_role.setdefault(word, {}).setdefault(role, phonemes)
+        span = [find(ids, initial, key=initial_at) for find in (bisect_left, bisect_right)]
+        rows = "FROM word_phonemes WHERE id > ? AND id <= ?"
+        # As one row: after each, the thread would have to wait for the interpreter again.
+        columns = "json_group_array(word), json_group_array(phonemes)"
+        query = f"SELECT {columns} FROM (SELECT * {rows} ORDER BY id DESC)"
+        words, sounds = map(json.loads, database.execute(query, span).fetchone())
+        page = _Page(dict(zip(words, sounds, strict=True)), {})  # a word's first row wins
+        query = f"SELECT word, role, phonemes {rows} AND role != '' ORDER BY id"
+        for word, role, phonemes in database.execute(query, span):
+            page.by_role.setdefault(word, {}).setdefault(role, phonemes)
     return page

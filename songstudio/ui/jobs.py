@@ -9,8 +9,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from songstudio.editing.takes import Wish, sharing_lines
-from songstudio.engine.options import Draft, TooFewNotes
+from songstudio.editing.takes import Wish
+from songstudio.engine.options import TooFewNotes
 from songstudio.engine.worker import messages as m
 from songstudio.song import Song, SongError
 from songstudio.ui.background import Background
@@ -53,10 +53,9 @@ class Jobs(QObject):
 
         Each answer goes through `prepare` on another thread, so a long song holds nothing up.
         """
-        asked = self._session.song
 
         def arrived(value: Any) -> None:
-            self.background.run(lambda: prepare(_sharing(value, asked)), progressed)
+            self.background.run(lambda: prepare(value), progressed)
 
         def progressed(value: Any) -> None:
             if self.current is job:
@@ -146,9 +145,3 @@ class Jobs(QObject):
         if job and job.song is not None and job.song is not self._session.song:
             self._session.hinted.emit(f"{job.caption} stopped, because the song changed.")
             self.cancel()
-
-
-def _sharing(answer: object, asked: Song) -> object:
-    if isinstance(answer, Draft):
-        return replace(answer, song=sharing_lines(answer.song, asked))
-    return sharing_lines(answer, asked) if isinstance(answer, Song) else answer

@@ -1,7 +1,7 @@
 """A song as the JSON of a `.song` file."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from songstudio.formats.limits import MAX_FILE_BYTES, require_few_values
@@ -16,7 +16,8 @@ STRESS_NAMES = {Stress.NONE: "none", Stress.PRIMARY: "primary", Stress.SECONDARY
 def dumps_song(song: Song) -> bytes:
     """Refuses a song that would be too large to open again."""
     document = {"format": SIGNATURE, "version": VERSION, **_song(song, Song())}
-    text = json.dumps(document, ensure_ascii=False, check_circular=False)
+    # Other threads can run only while `default` does, so it is left to take each line and part.
+    text = json.dumps(document, ensure_ascii=False, check_circular=False, default=_piece)
     # backslashreplace writes half a surrogate pair, which a clipboard can hold, as JSON's escape.
     data = text.encode(errors="backslashreplace") + b"\n"
     if len(data) > MAX_FILE_BYTES:
@@ -26,6 +27,12 @@ def dumps_song(song: Song) -> bytes:
         )
     require_few_values(data)
     return data
+
+
+def _piece(piece: Section | Line | Part) -> Json:
+    if isinstance(piece, Line):
+        return _line(piece)
+    return _section(piece) if isinstance(piece, Section) else _part(piece)
 
 
 def _song(song: Song, last: Song) -> Json:
@@ -47,16 +54,16 @@ def _song(song: Song, last: Song) -> Json:
         "chords": [
             {"tick": c.start_tick, "symbol": c.symbol, "locked": c.locked} for c in song.chords
         ],
-        "sections": _changed(_section, song.sections, last.sections),
-        "parts": _changed(_part, song.parts, last.parts),
+        "sections": _changed(song.sections, last.sections),
+        "parts": _changed(song.parts, last.parts),
         "desk": _desk(song),
     }
 
 
-def _changed(dump: Callable[[T], Json], ours: Sequence[T], last: Sequence[T]) -> list[Json | None]:
+def _changed(ours: Sequence[T], last: Sequence[T]) -> list[T | None]:
     """A take has null for a section or part that is as in the last take, or the song."""
     pairs = zip_longest(ours, last[: len(ours)])
-    return [None if item == earlier else dump(item) for item, earlier in pairs]
+    return [None if item == earlier else item for item, earlier in pairs]
 
 
 def _key(key: Key) -> Json:
@@ -81,7 +88,7 @@ def _section(section: Section) -> Json:
             "take": band.take,
         },
         "asides": [{"text": a.text, "kind": a.kind, "before": a.before} for a in section.asides],
-        "lines": [*map(_line, section.lines)],
+        "lines": section.lines,
     }
 
 

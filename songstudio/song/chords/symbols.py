@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from songstudio.song.errors import SongError, require_range
+from songstudio.song.pickling import pickled_by_fields
 from songstudio.song.pitch import Key, pitch_class
 from songstudio.song.timing import MAX_TICK
 
@@ -133,6 +134,7 @@ def _apply(part: str, tones: dict[int, int], diminished: bool) -> None:
             tones.setdefault(7, 10)
 
 
+@pickled_by_fields
 @dataclass(frozen=True, slots=True)
 class Chord:
     """Sounds until the next chord. The engine follows a locked chord and never replaces it."""

@@ -91,9 +91,8 @@ def readable_name(block: Block, metrics: QFontMetrics) -> str:
 def paint_block(painter: QPainter, block: Block, font: QFont, current: bool, chosen: bool) -> None:
     """`current` is the section being worked on, and `chosen` one that is selected whole."""
     c, colour, rect = colours(), kind_colour(block.section.kind), block.rect
-    edge = QPen(colour if current or not block.span else faded(colour, 0), 2 if chosen else 1)
-    edge.setStyle(Qt.PenStyle.SolidLine if block.span else Qt.PenStyle.DashLine)
-    painter.setPen(edge)
+    style = Qt.PenStyle.SolidLine if current else Qt.PenStyle.NoPen
+    painter.setPen(QPen(colour, 2 if chosen else 1, style if block.span else Qt.PenStyle.DashLine))
     painter.setBrush(faded(colour, (110 if chosen else 62) if block.span else 16))
     painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
     strong, small = QFont(font), QFont(font)

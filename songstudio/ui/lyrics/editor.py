@@ -54,6 +54,12 @@ class LyricEditor(LyricPage):
         self.setAccessibleName("Lyrics")
         self.setAccessibleDescription(_EMPTY)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        # If it came and went, every row would be laid out again, and some would wrap anew.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.verticalScrollBar().setEnabled(False)
+        self.verticalScrollBar().rangeChanged.connect(
+            lambda _, most: self.verticalScrollBar().setEnabled(most > 0)
+        )
         self.setViewportMargins(GUTTER_PX, 0, 0, 0)
         self.gutter = Gutter(self)
         self.gutter.setFont(QApplication.font())

@@ -1,6 +1,7 @@
 """What is drawn on the lyrics: stress, the selection, the sung syllable and proposed words."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
@@ -25,6 +26,7 @@ from songstudio.ui.widgets import counted
 
 HEADROOM_PX = 8  # above each row, for stress marks
 _DOT_PX = {Stress.PRIMARY: 3.8, Stress.SECONDARY: 2.8, Stress.NONE: 2.0}
+_Place = tuple[float, float, float, float]  # left, top, width and height
 
 
 class InSight(NamedTuple):
@@ -62,6 +64,7 @@ def fit_advice(line: Line) -> str:
 def paint_behind_text(painter: QPainter, editor: LyricPage, area: QRect) -> None:
     c, session, sounding = colours(), editor.session, editor.transport.sounding
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    ticks, selected = session.selection.ticks, faded(c.selected, 90)
     dots: dict[Stress, list[QPointF]] = {stress: [] for stress in Stress}
     for row, number, block, rect in rows_in_sight(editor, area):
         if (line := row.line) is None or number is None:
@@ -76,23 +79,24 @@ def paint_behind_text(painter: QPainter, editor: LyricPage, area: QRect) -> None
             painter.drawText(rect.adjusted(2, 0, 999, 0), f"♪ {fit_advice(line)}")
         heard = session.audible.lines[number : number + 1]
         sung = heard[0].syllables if heard and sounding and sounding.line == number else ()
-        for i, (syllable, span) in enumerate(zip(line.syllables, syllable_spans(row), strict=True)):
-            box, link = _box(block, rect, span), syllable.link
-            now = sung[i].link if i < len(sung) else None
+        spans, left, top = syllable_spans(row), rect.left(), rect.top()
+        places = _places(block, spans, rect)
+        for i, (syllable, span, place) in enumerate(
+            zip(line.syllables, spans, places, strict=True)
+        ):
+            link, (x, y, width, height) = syllable.link, place
+            x, y, now = x + left, y + top, sung[i].link if i < len(sung) else None
             if now and sounding and sounding.position in now.notes:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(faded(c.playhead, 90))
-                painter.drawRoundedRect(box, 3, 3)
-            elif link and any(
-                line.notes[n].start_tick in session.selection.ticks for n in link.notes
-            ):
-                painter.fillRect(box, faded(c.selected, 90))
+                painter.drawRoundedRect(QRectF(x, y, width, height), 3, 3)
+            elif ticks and link and any(line.notes[n].start_tick in ticks for n in link.notes):
+                painter.fillRect(QRectF(x, y, width, height), selected)
             if line.notes and not link:
-                painter.fillRect(QRectF(box.left(), box.bottom() - 2, box.width(), 2), c.warning)
+                painter.fillRect(QRectF(x, y + height - 2, width, 2), c.warning)
             elif line.words[span.word].locked:
-                underline = QRectF(box.left(), box.bottom() - 2, box.width(), 2)
-                painter.fillRect(underline, c.locked.darker(150))
-            dots[syllable.stress].append(QPointF(box.center().x(), box.top() - 0.8))
+                painter.fillRect(QRectF(x, y + height - 2, width, 2), c.locked.darker(150))
+            dots[syllable.stress].append(QPointF(x + width / 2, y - 0.8))
     for stress, points in dots.items():
         pen = QPen(c.accent if stress else faded(c.muted, 150), _DOT_PX[stress])
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
@@ -116,14 +120,24 @@ def paint_proposed_words(painter: QPainter, editor: LyricPage) -> None:
             painter.drawText(rect.adjusted(0, 0, 999, 0), text)
 
 
-def _box(block: QTextBlock, rect: QRectF, span: Span) -> QRectF:
-    line = block.layout().lineForTextPosition(span.start)
-    if not line.isValid():
-        return QRectF()
-    left, right = (line.cursorToX(position)[0] for position in (span.start, span.stop))  # type: ignore[index]
-    return QRectF(
-        rect.left() + left, rect.top() + line.y(), right - left, line.height()
-    ).normalized()
+def _places(block: QTextBlock, spans: tuple[Span, ...], rect: QRectF) -> list[_Place]:
+    """Where each syllable stands in its row. Asking Qt is slow, so the answers are kept."""
+    places = _known_places(block.text(), spans, rect.width(), rect.height())
+    if not places:
+        layout = block.layout()
+        for span in spans:
+            if not (line := layout.lineForTextPosition(span.start)).isValid():
+                places.clear()
+                return [(0, 0, 0, 0)] * len(spans)
+            left, right = sorted(line.cursorToX(at)[0] for at in (span.start, span.stop))  # type: ignore[index]
+            places.append((left, line.y(), right - left, line.height()))
+    return places
+
+
+@lru_cache(maxsize=256)
+def _known_places(*_row: object) -> list[_Place]:
+    """Empty until `_places` fills it."""
+    return []
 
 
 class Headings(QSyntaxHighlighter):

@@ -55,8 +55,9 @@ class LyricPanel(QWidget):
 
     def read_ahead(self) -> None:
         """The dictionary loads a letter at a time as words need it, which would hold up typing."""
-        for word in ("lalala", *(f"{letter}o" for letter in ascii_lowercase)):
-            self.background.run(partial(parse_line, word))
+        in_sight = [line.text for line in self._session.song.lines[:8]]  # likeliest to be retyped
+        for words in ("lalala", *in_sight, *(f"{letter}o" for letter in ascii_lowercase)):
+            self.background.run(partial(parse_line, words, strict=False))
 
     def respell(self) -> None:
         if (found := self.editor.word_at_cursor()) is None:
