@@ -7,8 +7,8 @@ Owner = TypeVar("Owner")
 Value = TypeVar("Value")
 
 
-class cached(Generic[Owner, Value]):  # noqa: N801 (named as decorators are)
-    """As `functools.cached_property`, which in Python 3.11 has one lock for all of a class's objects.
+class cached(Generic[Owner, Value]):
+    """As `functools.cached_property`, which in Python 3.11 has one lock for all objects.
 
     A helper thread that paused with that lock would stop the window.
     """
