@@ -1,17 +1,19 @@
 """From the corpora to encoded pools, one file for each split of each."""
 
-import gc
 import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+from joblib import Parallel, delayed
+from tqdm import tqdm
+
 from songstudio.analysis import split_at_repeats
 from songstudio.formats import write_atomically
+from songstudio.formats.collecting import collection_paused
 from songstudio.model.codec import Conditions, Encoded, encode_lyrics, encode_melody
 from songstudio.model.lyric import MAX_WORDS, Vocabulary
 from songstudio.model.melody import Genre
@@ -24,11 +26,11 @@ from training.data.corpora import (
     SPLITS,
     UNBARRED,
     Record,
+    corpus_paths,
     of_split,
     read_records,
 )
 from training.data.lines import LineFinder, score_lines
-from training.data.parallel import map_songs
 from training.data.pool import Pool, pool_path
 from training.data.records import regular_lines, to_song
 from training.data.stamps import stamp
@@ -40,6 +42,7 @@ REPORT = "report.json"
 CATALOGUE = "catalogue"  # the records of a folder of songs
 _WORDS = "words.txt"
 _LINE_TEACHERS = ("pop", "rock", "standard", "hymn", "rockband")
+_WORTH_PROCESSES = 1 << 20  # bytes of corpus; less is done before they would have started
 _LONGEST_STANZA = 8  # lines
 LONGEST_LYRIC_LINE = 32  # syllables; a longer one is prose, or has lost its line breaks
 
@@ -55,29 +58,43 @@ def prepare(corpora: Path, data: Path) -> list[str]:
     stale = [pool for pool in CORPORA if not _is_fresh(data, pool, report, stamps[pool])]
     if not stale and all(pool_path(data, "train", f"{name}-set").is_file() for name in LENDERS):
         return []
-    gc.disable()  # it would scan millions of notes over and over, and none is in a cycle
-    try:
-        read = {pool: read_records(corpora, pool) for pool in shared}
-        lyrics = [record for pool in LYRIC_POOLS for record in read[pool]]
-        marked = [record for pool in _LINE_TEACHERS for record in read[pool]]
-        make_folder(data)
-        write_vocabulary(of_split(lyrics, "train"), data)
-        # A family's typed text only places the breaks of its own tunes, so no split sees another.
-        finder = LineFinder.fit(of_split(marked, "train"), lyrics)
-        report["lines"] = score_lines(finder, of_split(marked, "test"))
-        for name, split in product(LENDERS, SPLITS):
-            pool_path(data, split, f"{name}-set").unlink(missing_ok=True)
-        for pool in stale:
-            records, scores = tidy(pool, read.get(pool) or read_records(corpora, pool), finder)
-            write_tidy(data, pool, records)
-            report["pools"][pool] = encode_pool(records, pool, data)
-            report["stamps"][pool] = stamps[pool]
-            report |= scores
-            write_atomically(data / REPORT, json.dumps(report, indent=1).encode())
-        write_borrowed(data)
-    finally:
-        gc.enable()
+    finder, report["lines"] = _learn_from_all(corpora, data)
+    for name, split in product(LENDERS, SPLITS):
+        pool_path(data, split, f"{name}-set").unlink(missing_ok=True)
+    largest_first = sorted(stale, key=lambda pool: -_file_size(corpora, pool))
+    jobs = (delayed(_prepare_pool)(corpora, data, pool, finder) for pool in largest_first)
+    cores = -1 if _file_size(corpora, *stale) > _WORTH_PROCESSES else 1
+    finished = Parallel(cores, return_as="generator_unordered")(jobs)
+    for pool, counts, scores in tqdm(finished, "pools", len(stale)):
+        report["pools"][pool], report["stamps"][pool] = counts, stamps[pool]
+        report |= scores
+        write_atomically(data / REPORT, json.dumps(report, indent=1, sort_keys=True).encode())
+    write_borrowed(data)
     return stale
+
+
+def _file_size(corpora: Path, *pools: str) -> int:
+    return sum(path.stat().st_size for path in corpus_paths(corpora, *pools))
+
+
+@collection_paused()
+def _learn_from_all(corpora: Path, data: Path) -> tuple[LineFinder, dict[str, float]]:
+    """Writes the vocabulary, and returns the line finder with its scores."""
+    lyrics, marked = read_records(corpora, *LYRIC_POOLS), read_records(corpora, *_LINE_TEACHERS)
+    make_folder(data)
+    write_vocabulary(of_split(lyrics, "train"), data)
+    # A family's typed text only places the breaks of its own tunes, so no split sees another.
+    finder = LineFinder.fit(of_split(marked, "train"), lyrics)
+    return finder, score_lines(finder, of_split(marked, "test"))
+
+
+@collection_paused()
+def _prepare_pool(
+    corpora: Path, data: Path, pool: str, finder: LineFinder
+) -> tuple[str, dict[str, int], dict[str, Any]]:
+    records, scores = tidy(pool, read_records(corpora, pool), finder)
+    write_tidy(data, pool, records)
+    return pool, _encode_pool(records, pool, data), scores
 
 
 def _read_report(data: Path) -> dict[str, Any]:
@@ -114,15 +131,13 @@ def read_vocabulary(data: Path) -> Vocabulary:
     return Vocabulary((data / _WORDS).read_text(encoding="utf-8").split())
 
 
-def encode_pool(records: list[Record], pool: str, data: Path) -> dict[str, int]:
+def _encode_pool(records: list[Record], pool: str, data: Path) -> dict[str, int]:
     """Write the pool's splits, and count the songs of each and those that were skipped."""
-    encode = partial(_encode, pool=pool, vocabulary=read_vocabulary(data))
-    counts = {"skipped": len(records)}
+    vocabulary, counts = read_vocabulary(data), {"skipped": len(records)}
     for split in SPLITS:
         songs, families = [], []
-        own = of_split(records, split)
-        for record, lines in zip(own, map_songs(encode, own, f"{pool}, {split}"), strict=True):
-            if lines:
+        for record in of_split(records, split):
+            if lines := _encode(record, pool, vocabulary):
                 songs.append(lines)
                 families.append(record["family"])
         if songs:
