@@ -13,6 +13,7 @@ from songstudio.cli import files
 from songstudio.formats import FORMATS
 from songstudio.formats.replacing import Output
 from songstudio.song import Song, SongError
+from songstudio.song.collecting import loading_for_good
 
 T = TypeVar("T")
 Seeded = list[tuple[Song, int]]
@@ -35,7 +36,7 @@ def run(
     `work` is given up to `together` songs with their seeds, and gives each one's result and what
     to say of it. Seeds are counted up from `--seed`, and printed so that they can be used again.
     """
-    inputs, load, saved = _read(args), cache(load), 0
+    inputs, load, saved = _read(args), cache(loading_for_good()(load)), 0
     while group := list(islice(inputs, together)):
         saved += _make(group, partial(work, load()), args)
     return int(saved < len(args.inputs))

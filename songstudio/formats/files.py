@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from songstudio.formats.atomic import check_destination, write_atomically
-from songstudio.formats.collecting import collection_paused
 from songstudio.formats.contract import ExportOptions, Opened, Writer
 from songstudio.formats.finishing import finished
 from songstudio.formats.limits import MAX_FILE_BYTES, MAX_RECORDING_BYTES, require_size
 from songstudio.formats.sniffing import identify, is_recording
 from songstudio.formats.table import FORMATS, PROJECT, RECORDINGS, by_extension, read_recording
 from songstudio.song import Song, SongError
+from songstudio.song.collecting import collection_paused
 from songstudio.transcription.pulse import UNKNOWN_PULSE, Pulse
 
 

@@ -1,6 +1,5 @@
 """From paths and bytes to playlists. A format is told by its content, not by its name."""
 
-import gc
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -14,6 +13,7 @@ from songstudio.playlists.playlist import NotAPlaylist, Origin, Playlist, Proble
 from songstudio.playlists.spotify import read_spotify
 from songstudio.playlists.tables import read_table
 from songstudio.playlists.values import AUDIO, tidy
+from songstudio.song.collecting import collection_paused
 from songstudio.song.decoding import text_of
 from songstudio.song.errors import SongError
 
@@ -134,14 +134,8 @@ def read_text(text: str, source: str) -> list[Playlist]:
     text = text.lstrip("\ufeff \t\r\n").rstrip("\x1a")
     if not text:
         raise NotAPlaylist("It is empty. Export the playlist again.")
-    # A library is millions of small objects with no cycles, which the collector would only rescan.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collection_paused():
         return _parse(text, source, tidy(Path(source).stem))
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _parse(text: str, source: str, name: str) -> list[Playlist]:

@@ -13,11 +13,11 @@ from tqdm import tqdm
 
 from songstudio.analysis import split_at_repeats
 from songstudio.formats import write_atomically
-from songstudio.formats.collecting import collection_paused
 from songstudio.model.codec import Conditions, Encoded, encode_lyrics, encode_melody
 from songstudio.model.lyric import MAX_WORDS, Vocabulary
 from songstudio.model.melody import Genre
 from songstudio.song import Meter, Section, SectionKind, Song, SongError
+from songstudio.song.collecting import collection_paused
 from songstudio.text import is_known, parse_lyrics, plain, section_kind
 from training.data.borrowed import LENDERS, write_borrowed
 from training.data.corpora import (

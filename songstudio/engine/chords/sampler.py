@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from songstudio.bundled import RESOURCES
-from songstudio.model.graph import Graph, graph_path
+from songstudio.model.graph import Graph, graph_path, load_graph
 from songstudio.model.harmony.inputs import STYLES, Floats, Ints, Traits, colour_class
 from songstudio.model.harmony.network import WIDTH, ChordNetwork
 from songstudio.model.harmony.vocabulary import UNKNOWN
@@ -53,7 +53,7 @@ class ChordSampler:
 
     @cached_property
     def _step(self) -> Graph:
-        return Graph(GRAPH, self.network)
+        return load_graph(GRAPH, self.network)
 
     def draw_traits(
         self, style: Style, minor: bool, colour: float | None, rng: np.random.Generator

@@ -1,4 +1,4 @@
-"""A batch whose steps run as a recorded graph, which on a CPU is three times as fast as torch."""
+"""The CPU's batch. Its steps run as a recorded graph, which is three times as fast as torch."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from songstudio.engine.melody.batch import Batch, Shape
 from songstudio.engine.melody.decoder_state import PAST_NOTES
 from songstudio.engine.melody.step import Step
 from songstudio.engine.melody.tables import Tables
-from songstudio.model.graph import Graph, graph_path
+from songstudio.model.graph import Graph, graph_path, load_graph
 from songstudio.model.layers import Cache, Sizes, Source
 from songstudio.model.network import SongMASS
 
@@ -19,12 +19,8 @@ def graph_name(sizes: Sizes) -> str:
     return f"melody-{sizes.width}-{sizes.heads}-{sizes.feed_forward}-{sizes.decoder_layers}"
 
 
-def step_graph(network: SongMASS) -> Graph | None:
-    """The graph, if the network is on the CPU and one was recorded for its sizes."""
-    path = graph_path(graph_name(network.sizes))
-    return (
-        Graph(path, FlatStep(network)) if network.device.type == "cpu" and path.exists() else None
-    )
+def step_graph(network: SongMASS) -> Graph:
+    return load_graph(graph_path(graph_name(network.sizes)), FlatStep(network))
 
 
 class _Joined(Cache):

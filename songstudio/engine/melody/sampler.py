@@ -65,12 +65,12 @@ class Sampler:
             ]
 
     @cached_property
-    def _graph(self) -> Graph | None:
+    def _graph(self) -> Graph:
         return step_graph(self.model.network)
 
     def _batch(self, shape: Shape) -> Batch:
         network = self.model.network
-        return GraphBatch(network, shape, self._graph) if self._graph else Batch(network, shape)
+        return GraphBatch(network, shape, self._graph) if self.on_cpu else Batch(network, shape)
 
     def _shape(self, tables: Sequence[Tables[np.ndarray]]) -> Shape:
         """Sizes are rounded up, so that a few batches, and their graphs, serve every line."""

@@ -17,6 +17,7 @@ from songstudio.engine.options import Draft, Keep
 from songstudio.engine.worker import messages as m
 from songstudio.ipc import Parent
 from songstudio.song import SongError
+from songstudio.song.collecting import loading_for_good
 
 if TYPE_CHECKING:
     from songstudio.engine.api import Engine
@@ -141,7 +142,8 @@ def _serve(
 
     window.listen(received)
     try:
-        engine = load()
+        with loading_for_good():
+            engine = load()
     except SongError as error:
         window.send(m.Loaded(error))
         return

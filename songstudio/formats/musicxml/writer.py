@@ -9,7 +9,6 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 from songstudio.analysis import with_form
 from songstudio.formats import outline
-from songstudio.formats.collecting import collection_paused
 from songstudio.formats.contract import ExportOptions, Written
 from songstudio.formats.escaping import one_line
 from songstudio.formats.grid import writable_meters
@@ -38,6 +37,7 @@ from songstudio.song import (
     bars,
     meter_at,
 )
+from songstudio.song.collecting import collection_paused
 from songstudio.song.key_finding import find_key
 
 _EVEN = {0: 0, 160: 120, 320: 240, 400: 360}  # where swung ticks of a beat are written

@@ -1,4 +1,4 @@
-"""Holds off Python's search for reference cycles while a file's many objects are made."""
+"""Holds off Python's search for reference cycles while many objects are made."""
 
 import gc
 from collections.abc import Iterator
@@ -16,3 +16,11 @@ def collection_paused() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+@contextmanager
+def loading_for_good() -> Iterator[None]:
+    """For torch and a model, whose objects no later collection need visit, even that at exit."""
+    with collection_paused():
+        yield
+        gc.freeze()
