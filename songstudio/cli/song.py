@@ -7,6 +7,7 @@ from pathlib import Path
 
 from songstudio.cli import files, lyrics, melody
 from songstudio.engine.words.outline import check_title, outline
+from songstudio.song.collecting import loading_for_good
 
 
 def run(args: Namespace) -> int:
@@ -16,7 +17,8 @@ def run(args: Namespace) -> int:
     song = outline(args.title, args.form)
     check_title(song.title, words.profanity)
     target = files.check_output(Path(args.out), [], args)
-    engine = lyrics.load_engine(args, words)
+    with loading_for_good():
+        engine = lyrics.load_engine(args, words)
     song = engine.write_song(song, tune, words)
     files.write(song, target, args)
     print(

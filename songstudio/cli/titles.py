@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from songstudio.song.collecting import loading_for_good
 from songstudio.song.errors import SongError, require_range
 
 if TYPE_CHECKING:
@@ -52,9 +53,10 @@ def run(args: Namespace) -> int:
             raise SongError("There are no playlists in these files. Export them again.")
         return 1
 
-    from songstudio.engine.titles.titler import Titler
+    with loading_for_good():
+        from songstudio.engine.titles.titler import Titler
 
-    titler = Titler(None if args.model == "bundled" else Path(args.model))
+        titler = Titler(None if args.model == "bundled" else Path(args.model))
     results = list(titler.title(playlists, args.count, steering=steering))
     if table:
         table.check()  # again, since the work took time

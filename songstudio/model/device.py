@@ -57,5 +57,5 @@ def _fault(name: str) -> str | None:
 def has_bfloat16(device: torch.device) -> bool:
     """In hardware. Emulated, it is far slower than float32."""
     if device.type == "cpu":
-        return bool(torch.cpu._is_avx512_bf16_supported())
+        return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
