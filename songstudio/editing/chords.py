@@ -121,19 +121,34 @@ def loop_chords(song: Song, source: tuple[int, int], span: tuple[int, int]) -> S
     return with_chords_in(song, span, looped) if chords else song
 
 
+def with_last_bar_of(song: Song, span: tuple[int, int], old: Song, was: tuple[int, int]) -> Song:
+    """Closes a stretch with the chords that closed it when it had another length."""
+    ours, theirs = bar_start(song.meters, span[1] - 1), bar_start(old.meters, was[1] - 1)
+    closing = chords_in(old, (theirs, was[1]))
+    moved = (replace(chord, start_tick=chord.start_tick + ours - theirs) for chord in closing)
+    return with_chords_in(song, (ours, span[1]), moved)
+
+
 def borrow_chords(song: Song, index: int) -> Song:
-    """Gives an instrumental that has no chords those of the chorus or, for a solo, the verse."""
+    """Gives an instrumental that opens without a chord the chorus's or, for a solo, the verse's.
+
+    They take the place of a pickup's chord, but stop at one of the writer's.
+    """
     section, span = song.sections[index], song.span(song.sections[index])
-    if not span or any(span[0] <= chord.start_tick < span[1] for chord in song.chords):
+    if not span:
         return song
+    ours = [chord for chord in song.chords if span[0] <= chord.start_tick < span[1]]
+    if ours and bar_start(song.meters, ours[0].start_tick) == span[0]:
+        return song
+    stop = next((chord.start_tick for chord in ours if chord.locked), span[1])
     wanted = SectionKind.VERSE if section.kind is SectionKind.SOLO else SectionKind.CHORUS
     key = song.key_at(span[0])
     sung = [s for s in song.sections if s.has_notes and song.key_at(s.start_tick or 0) == key]
     source = min(sung, key=lambda each: each.kind is not wanted, default=None)
     if not source or not (lent := song.span(source)):
         return song
-    song = loop_chords(song, lent, span)
-    if section.kind is SectionKind.OUTRO and key and song.chords:
+    song = loop_chords(song, lent, (span[0], stop))
+    if section.kind is SectionKind.OUTRO and key and song.chords and stop == span[1]:
         home = Chord(bar_start(song.meters, span[1] - 1), key.tonic_name + "m" * key.minor)
         song = with_chords_in(song, (home.start_tick, span[1]), [home])
     return song

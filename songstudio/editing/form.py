@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from songstudio.analysis import fit_sections, infer_form, line_sources, place_instrumentals, wording
 from songstudio.analysis.repeats import counterparts
-from songstudio.editing.chords import borrow_chords, fill_section, loop_chords
+from songstudio.editing.chords import borrow_chords, fill_section, loop_chords, with_last_bar_of
 from songstudio.editing.following import following
-from songstudio.editing.lookup import last_tick
+from songstudio.editing.lookup import last_tick, section_of
 from songstudio.editing.reorder import reordered
 from songstudio.editing.retuning import sung_to
 from songstudio.song import (
@@ -43,6 +43,12 @@ def section_names(song: Song) -> list[str]:
         if totals[name] > 1 and not name[-1].isdigit():
             names[index] = f"{name} {seen[name]}"
     return names
+
+
+def line_name(song: Song, number: int) -> str:
+    """Such as "Chorus 2, line 3"."""
+    index = section_of(song, number)
+    return f"{section_names(song)[index]}, line {number - song.section_lines[index].start + 1}"
 
 
 def move(song: Song, index: int, to: int) -> Song:
@@ -107,7 +113,19 @@ def with_instrumentals(song: Song) -> Song:
 
 
 def resize(song: Song, index: int, bars: int) -> Song:
-    """Adds or removes bars at a section's end. It gets no shorter than its notes allow."""
+    """Adds or removes bars at a section's end. It gets no shorter than its notes allow.
+
+    An outro for the band alone still closes as it did, unless imported parts play it.
+    """
+    resized, section = _resized(song, index, bars), song.sections[index]
+    was, span = song.span(section), resized.span(resized.sections[index])
+    chords_only = not section.has_notes and all(part.sung for part in song.parts)
+    if was and span and span != was and section.kind is SectionKind.OUTRO and chords_only:
+        return with_last_bar_of(resized, span, song, was)
+    return resized
+
+
+def _resized(song: Song, index: int, bars: int) -> Song:
     section, bars = song.sections[index], max(1, min(bars, MOST_BARS))
     if not (span := song.span(section)):
         if section.lines:

@@ -81,7 +81,10 @@ def transpose_chords(song: Song, lines: Iterable[int], semitones: int) -> Song:
 
 
 def best_fit(song: Song, voice: VocalRange) -> int:
-    """The transposition that leaves least singing outside a range, and then sits in its middle."""
+    """The transposition that leaves least singing outside a range, and sits near its middle.
+
+    Of those that do as well, it keeps the key or else takes the one that is easiest to play.
+    """
     if not song.notes:
         raise SongError(
             "There is no tune to fit yet. Press Write, and it is written in your range."
@@ -96,7 +99,9 @@ def best_fit(song: Song, voice: VocalRange) -> int:
             for pitch, ticks in ticks_on.items()
         )
         off_centre = abs(min(ticks_on) + max(ticks_on) + 2 * by - voice.lowest - voice.highest)
-        return outside, off_centre // 2, by % 12 != 0, abs(by)
+        keys = [key for key in (song.key, *(change.key for change in song.key_changes)) if key]
+        signs = sum(abs(_moved(key, by).sharps) for key in keys)
+        return outside, off_centre // 3, by % 12 != 0, signs, abs(by)
 
     return min(range(-36, 37), key=strain)
 

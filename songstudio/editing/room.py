@@ -51,8 +51,9 @@ def _with_room(
         long = [p for p in (*side, position) if line.notes[p].length_ticks >= 4 * SHORTEST_TICKS]
         if not long:
             return result
+        # Each syllable on the way to it must move, so a far note has to be much the longer.
         chosen = max(
-            long, key=lambda p: (p in side, line.notes[p].length_ticks, -abs(p - position))
+            long, key=lambda p: (p in side, line.notes[p].length_ticks / 3 ** abs(p - position))
         )
         notes = traced(line)
         notes[chosen : chosen + 1] = [Traced(half, chosen) for half in halves(line.notes[chosen])]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from songstudio.editing.chords import chords_in, with_chords_in
-from songstudio.editing.form import section_names
+from songstudio.editing.form import line_name, section_names
 from songstudio.editing.ideas import recalled
 from songstudio.editing.lookup import section_of
 from songstudio.editing.settling import settled
@@ -40,8 +40,7 @@ class Wish:
         name, all_lines = section_names(song)[min(homes)], song.section_lines[min(homes)]
         if self.section is not None or len(lines) == len(all_lines):
             return name
-        one = f"line {lines[0] - all_lines.start + 1}"
-        return f"{name}, {one if len(lines) == 1 else f'{len(lines)} lines'}"
+        return line_name(song, lines[0]) if len(lines) == 1 else f"{name}, {len(lines)} lines"
 
     def span(self, song: Song) -> tuple[int, int] | None:
         return None if self.section is None else song.span(song.sections[self.section])

@@ -75,7 +75,9 @@ def remove_bars(song: Song, start_tick: int, stop_tick: int, first_line: int | N
     if first_line is None and any(start_tick <= n.start_tick < stop_tick for n in song.notes):
         raise SongError("Those bars have notes in them. Move or delete them first.")
     by_ticks = start_tick - stop_tick
-    moves = [Move(0, start_tick, 0), Move(stop_tick, FOREVER, by_ticks)]
+    moves = [Move(0, start_tick, 0)]
+    if _goes_on(song, stop_tick):  # or the last chord would be struck again after the end
+        moves.append(Move(stop_tick, FOREVER, by_ticks))
     sections = []
     for section in _with_notes_moved(song, stop_tick, by_ticks, first_line):
         if span := song.span(section):
@@ -102,6 +104,12 @@ def with_parts_looped(song: Song, source: tuple[int, int], span: tuple[int, int]
     moves = [Move(0, span[0], 0), *loops, Move(span[1], FOREVER, 0)]
     parts = (part if part.sung else _carried_part(part, moves) for part in song.parts)
     return replace(song, parts=tuple(parts), chords=_carried(song.chords, moves))
+
+
+def _goes_on(song: Song, tick: int) -> bool:
+    ends = [span[1] for span in map(song.span, song.sections) if span]
+    ends += [each.start_tick + 1 for part in song.parts for each in part.notes]
+    return max([song.end_tick, *ends, *(chord.start_tick + 1 for chord in song.chords)]) > tick
 
 
 def _with_notes_moved(

@@ -41,6 +41,7 @@ from songstudio.ui.song_model import SongModel, remembered_model
 from songstudio.ui.takes import TakeList
 from songstudio.ui.theme import THEMES, apply_palette
 from songstudio.ui.transport import Transport
+from songstudio.ui.widgets import SharedHistory
 from songstudio.ui.words.commands import WordCommands
 from songstudio.ui.words.panel import WordsPanel
 from songstudio.ui.words.shelf import ShelfPanel
@@ -117,6 +118,7 @@ class Parts(QMainWindow):
                 ("Sound", "sound", self.sound),
             ]
         )
+        SharedHistory(self.side)
         self.takes.begun.connect(self._show_takes)
         self.recorder.state_changed.connect(self._make_way_for_recording)
         self.recorder.polled.connect(self.roll.follow_cursor)

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QComboBox,
     QHBoxLayout,
     QLabel,
@@ -101,6 +102,23 @@ def is_history_key(event: QEvent) -> bool:
         and event.type() == QEvent.Type.ShortcutOverride
         and (event.matches(keys.Undo) or event.matches(keys.Redo))
     )
+
+
+class SharedHistory(QObject):
+    """Makes the boxes inside a widget pass Undo and Redo on, once they have none of their own."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        for box in (*parent.findChildren(QLineEdit), *parent.findChildren(QAbstractSpinBox)):
+            box.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or not is_history_key(event):
+            return False
+        if not isinstance(watched, QLineEdit):
+            return True
+        undoing = event.matches(QKeySequence.StandardKey.Undo)
+        return not (watched.isUndoAvailable() if undoing else watched.isRedoAvailable())
 
 
 def is_play_key(event: QEvent) -> bool:

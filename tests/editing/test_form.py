@@ -7,12 +7,14 @@ import pytest
 from songstudio import formats
 from songstudio.editing import chords, form, ideas, keys, notes, reorder, room
 from songstudio.editing.document import Document
+from songstudio.editing.lookup import last_tick
 from songstudio.editing.palette import key_chords, numeral
 from songstudio.editing.remedies import remedies
 from songstudio.editing.settling import settled
 from songstudio.editing.stress import clashes
 from songstudio.song import (
     DRUM_CHANNEL,
+    Chord,
     Key,
     KeyChange,
     Note,
@@ -24,6 +26,7 @@ from songstudio.song import (
     VocalRange,
     parse_chord,
 )
+from songstudio.song.moving import insert_bars
 from tests.editing.songs import BEAT, LINE_TICKS, sung, tune, whole
 
 SECTION = 2 * LINE_TICKS
@@ -78,6 +81,32 @@ def test_instrumentals_get_bars_and_the_songs_own_chords():
     assert form.resize(longer, 0, 4) == song
 
 
+def test_an_intro_gets_chords_though_a_pickup_had_one_there():
+    song = insert_bars(whole(), 0, 1)
+    song = replace(song, chords=(Chord(0, "Dm"), *song.chords))
+    song = form.add(song, SectionKind.INTRO, 0, instrumental=True)
+    assert chords.progression(song, 0) == ["F", "F", "F", "G"]
+
+
+@pytest.mark.parametrize("bars", [1, 2, 7])
+def test_a_resized_outro_still_closes_at_home_and_nothing_follows_it(bars):
+    song = form.resize(form.add(whole(), SectionKind.OUTRO, 4, instrumental=True), 4, bars)
+    assert (song.sections[4].bars, song.chords[-1].symbol) == (bars, "C")
+    assert last_tick(song) == song.span(song.sections[4])[1]
+
+
+def test_a_shortened_last_section_leaves_no_chord_after_the_end():
+    song = form.resize(form.add(whole(), SectionKind.SOLO, 4, instrumental=True), 4, 2)
+    assert last_tick(song) == song.span(song.sections[4])[1]
+
+
+def test_holding_a_syllable_splits_a_near_note_so_that_later_words_stay():
+    line = whole().lines[0]
+    line = replace(line, notes=(*line.notes[:-1], replace(line.notes[-1], length_ticks=4 * BEAT)))
+    held = room.hold_until(line, 0, 1)
+    assert held.sung and held.notes[4:] == line.notes[3:]
+
+
 def test_a_section_gets_no_shorter_than_its_notes():
     song = form.resize(whole(), 0, 1)
     assert song.sections[0].bars == 5
@@ -102,8 +131,8 @@ def test_a_key_change_for_one_section_comes_back_after_it():
     assert tune(song, 2) == tune(whole(), 2)
 
 
-@pytest.mark.parametrize(("voice", "by"), [("C3-G3", -12), ("C4-G4", 0), ("F#4-C#5", 6)])
-def test_a_song_is_fitted_into_a_range(voice, by):
+@pytest.mark.parametrize(("voice", "by"), [("C3-G3", -12), ("C4-G4", 0), ("F#4-C#5", 7)])
+def test_a_song_is_fitted_into_a_range_in_the_easier_of_two_keys(voice, by):
     assert keys.best_fit(whole(), VocalRange.parse(voice)) == by
 
 

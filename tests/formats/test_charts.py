@@ -17,6 +17,7 @@ from songstudio.song import (
     SectionKind,
     Song,
     SongError,
+    Tempo,
 )
 from songstudio.text import parse_line
 from tests.formats.making import exported
@@ -52,6 +53,20 @@ SONG = Song(
 def printed(song, chart):
     pages = pypdf.PdfReader(io.BytesIO(exported(song, ".pdf", chart=chart))).pages
     return ["".join(page.extract_text().split()) for page in pages]
+
+
+def test_two_columns_are_even():
+    verses = [section(n, "Verse", f"Row {word} home") for n, word in enumerate("abcdefghijklmnop")]
+    song = Song(tuple(verses), chords=tuple(Chord(2 * BAR * n, "C") for n in range(16)))
+    (page,) = pypdf.PdfReader(io.BytesIO(exported(song, ".pdf", chart="chords"))).pages
+    lefts = []
+    page.extract_text(visitor_text=lambda text, cm, *_: lefts.extend([cm[4]] * text.count("VERSE")))
+    assert [lefts.count(left) for left in sorted(set(lefts))] == [8, 8]
+
+
+def test_a_chart_gives_a_sections_new_tempo():
+    song = replace(SONG, tempos=(Tempo(96), Tempo(84, 4 * BAR)))
+    assert "VERSE♩=84" in printed(song, "chords")[0]
 
 
 def test_a_section_has_its_own_chords_and_none_of_the_intros():

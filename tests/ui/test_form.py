@@ -40,6 +40,25 @@ def test_dragging_moves_a_section_and_with_alt_copies_it_each_in_one_step(writer
     assert writer.song == whole()
 
 
+@pytest.mark.parametrize(("keys", "order"), [(Qt.NoModifier, "1203"), (Qt.AltModifier, "012 3")])
+def test_the_other_sections_make_way_for_one_that_is_dragged(writer, keys, order):
+    strip = writer.window.form
+    step = strip.blocks[1].rect.left() - strip.blocks[0].rect.left()
+    writer.drag(writer.block(0), end := edge(writer, 2), keys=keys, release=False)
+    places = [round(block.rect.left() / step) for block in strip.making_way()]
+    assert places == [order.index(str(index)) for index in range(4)]
+    writer.mouse(QTest.MouseRelease, end)
+
+
+def test_a_line_dragged_by_a_whole_bar_moves_in_its_repeat(writer):
+    writer.click(writer.gutter(2, 34))
+    first = writer.song.notes.index(writer.song.lines[2].notes[0])
+    by = QPoint(writer.view.x(4 * BEAT) - writer.view.x(0), 0)
+    writer.drag(writer.note(first), writer.note(first) + by)
+    assert writer.song.lines[6].notes == whole().lines[6].moved(4 * BEAT).notes
+    assert writer.song.lines[2].notes == whole().lines[2].moved(4 * BEAT).notes
+
+
 def test_dragging_an_edge_changes_the_bars_and_escape_drops_the_drag(writer):
     bar_px = round(writer.window.form.blocks[0].rect.width() / 6)
     writer.drag(edge(writer, 0), edge(writer, 0) + QPoint(2 * bar_px, 0))

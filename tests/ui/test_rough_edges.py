@@ -5,13 +5,14 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from songstudio.editing import form, notes
+from songstudio.editing import form, keys, notes
 from songstudio.editing.chords import chord_at
 from songstudio.editing.lookup import note_at
 from songstudio.editing.words import reworded
 from songstudio.song import Chord
 from songstudio.text import parse_line
 from songstudio.ui.roll.syllable_lane import spread
+from songstudio.ui.roll.viewport import KEYS_PX
 from songstudio.ui.session import Proposal
 from tests.editing.songs import BEAT, LINE_TICKS, VERSE, sung
 
@@ -111,3 +112,45 @@ def test_a_pasted_copy_of_the_second_chorus_has_its_tune_and_not_the_firsts(laun
     assert [note.pitch for note in pasted.notes] == [67, 61]
     assert chord_at(writer.song, pasted.start_tick).symbol == "G"
     assert writer.song.source_of(pasted) == 2
+
+
+def test_return_in_the_title_goes_on_to_the_words(launch):
+    writer = launch()
+    writer.click(writer.at(writer.window.lyrics.title))
+    writer.type("Low Tide\nRow on")
+    assert (writer.song.title, writer.song.lines[0].text) == ("Low Tide", "Row on")
+
+
+def test_changing_the_alignment_tab_leaves_the_keys_with_the_notes(writer):
+    writer.click(writer.syllable(0))
+    writer.window.alignment.tabs.setCurrentIndex(1)
+    assert writer.roll.hasFocus()
+
+
+def test_undo_in_a_side_panels_box_takes_back_its_typing_and_then_the_songs_edits(writer):
+    before, box = writer.song, writer.window.ideas.name
+    writer.window.side.show_panel(writer.window.ideas)
+    writer.session.edit("Transpose", lambda song: keys.transpose(song, 2))
+    writer.click(writer.at(box))
+    writer.type("a")
+    writer.press("Ctrl+Z")
+    assert not box.text() and writer.song != before
+    writer.press("Ctrl+Z")
+    assert writer.song == before
+
+
+def test_the_roll_follows_a_tune_that_is_transposed_out_of_it(writer):
+    writer.session.edit("Transpose", lambda song: keys.transpose(song, -19))
+    heights = [writer.view.y(note.pitch) for note in writer.song.lines[0].notes]
+    assert 0 <= min(heights) < max(heights) < writer.view.height_px
+
+
+def test_crowded_words_at_the_start_stay_in_sight(launch):
+    writer = launch(sung("Straight through strange bright streets"))
+    writer.view.zoom_time(0.4, KEYS_PX)
+    assert writer.window.roll.syllables.labels()[0][1].left() >= KEYS_PX
+
+
+def test_the_alignment_view_says_where_its_line_is(writer):
+    writer.session.select_lines([1])
+    assert writer.window.alignment.summary.text().startswith("Verse, line 2: 7 syllables")

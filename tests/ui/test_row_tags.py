@@ -1,5 +1,6 @@
 """Seeing what each row of a paste was taken as, and correcting it."""
 
+import pytest
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
@@ -42,6 +43,17 @@ def test_crossing_a_row_of_words_puts_no_buttons_over_it(launch):
     writer.paste("Row on\n(softly)\nRow home")
     shown_at = [point_at(writer, row, QEvent.MouseMove).choices.isVisible() for row in range(3)]
     assert shown_at == [False, True, False]
+
+
+@pytest.mark.parametrize("words", ["Row on", "Row on and on, and on and on and on again"])
+@pytest.mark.parametrize("row", [0, 1])
+def test_the_buttons_leave_their_own_row_to_be_read(launch, words, row):
+    writer = launch()
+    writer.paste(f"{words}\n{{{words}}}\nRow home")
+    tags = point_at(writer, row)
+    text = list(tags.tags())[row].text_box.adjusted(0, 0, 0, -1)
+    text.setWidth(min(text.width(), writer.editor.fontMetrics().horizontalAdvance(words)))
+    assert tags.choices.isVisible() and not tags.choices.geometry().intersects(text)
 
 
 def test_one_click_corrects_a_row_and_that_lasts(launch):

@@ -55,7 +55,7 @@
   if section.remark != "" { h(0.6em) + emph(section.remark) }
 }
 
-#let with-words(size) = for section in song.sections {
+#let with-words(size, sections: song.sections) = for section in sections {
   set text(size)
   block(above: 1.5em, breakable: section.lines.len() + section.bars.len() / 4 > 10, {
     block(below: 0.7em, sticky: true, heading(section))
@@ -92,6 +92,15 @@
     let found = layouts.find(each => fits(each) and unwrapped(each))
     let found = if found == none { layouts.find(fits) } else { found }
     let (size, count) = if found == none { (10.5pt, 2) } else { found }
-    columns(count, gutter: 8mm, with-words(size))
+    // Columns that take one page are parted between the two sections that leave them most even.
+    let halves(cut) = (song.sections.slice(0, cut), song.sections.slice(cut)).map(each => with-words(size, sections: each))
+    let taller(cut) = calc.max(..halves(cut).map(half => measure(block(width: (width - 8mm) / 2, half)).height))
+    let cuts = if count == 2 and found != none { range(1, song.sections.len()) } else { () }
+    let cut = cuts.sorted(key: cut => (taller(cut), -cut)).at(0, default: none)
+    if cut != none and taller(cut) < room - 5mm {
+      grid(columns: (1fr, 1fr), column-gutter: 8mm, ..halves(cut))
+    } else {
+      columns(count, gutter: 8mm, with-words(size))
+    }
   }
 }

@@ -34,7 +34,6 @@ from songstudio.song.key_finding import find_key
 Name = tuple[str, str, str]  # a chord as printed: root, suffix and bass
 Naming = Callable[[Key, str], Name]
 _NUMBERS = ("1", "♭2", "2", "♭3", "3", "4", "♯4", "5", "♭6", "6", "♭7", "7")
-_CHORD_LETTERS = 7  # about the width of a long chord symbol
 _SHARP_NUMBERS = {1: "♯1", 3: "♯2", 8: "♯5"}
 
 
@@ -47,7 +46,7 @@ def write(song: Song, chart: Chart) -> bytes:
     key = song.key or _guessed_key(song, symbols)
     naming: Naming = _number if numbers else partial(_shape, capo=song.capo)
     facts = [f"Key of {with_signs(str(key))}"] * bool(symbols) + [str(song.meters[0])]
-    facts += [tempo_text(song)] * bool(song.notes or song.tempos[0].chosen)
+    facts += [tempo_text(song, song.tempos[0])] * bool(song.notes or song.tempos[0].chosen)
     facts += [song.feel.capitalize()] if song.feel and song.feel is not Feel.STRAIGHT else []
     facts += [f"Capo {song.capo} (chords are shapes)"] * bool(song.capo and not numbers)
     sections = list(_sections(song, key, naming, numbers))
@@ -61,6 +60,7 @@ def _sections(song: Song, key: Key, naming: Naming, in_bars: bool) -> Iterator[d
         start, stop = song.span(section) or (0, 0)
         keys = [change.key for change in song.key_changes if start <= change.start_tick < stop]
         remarks = [f"in {with_signs(str(each))}" for each in keys]
+        remarks += [tempo_text(song, t) for t in song.tempos[1:] if t.start_tick == start]
         worded = [line for line in section.lines if line.words]
         bars = _bars(song, section, key, naming) if in_bars or not worded else []
         name_in_key = partial(naming, song.key_at(start) or key)
@@ -117,7 +117,8 @@ def _words(line: Line, placed: Placed, naming: Callable[[str], Name]) -> list[An
             for start, stop in pairwise([*cuts, word.end()])
         ]
         chords, letters = words[-1][-1] if words else ([], "")
-        if chords and len(letters) < _CHORD_LETTERS and pieces[0][1] and not pieces[0][0]:
+        reach = 2 * len("".join(map("".join, chords))) + 2  # in letters, which are narrower
+        if chords and len(letters) < reach and pieces[0][1] and not pieces[0][0]:
             # A chord that is wider than its word reaches over the next.
             words[-1][-1:] = [(chords, f"{letters} {pieces[0][1]}"), *pieces[1:]]
         elif pieces[0] != ([], ""):

@@ -62,7 +62,7 @@ def write(song: Song) -> Written:
     for kind in ("metronome", "words"):
         for direction in first_bar.findall(f"direction/direction-type/{kind}/../..")[:1]:
             first_bar.remove(direction)
-    facts = [tempo_text(song)]
+    facts = [tempo_text(song, song.tempos[0])]
     facts += [song.feel.capitalize()] if song.feel and song.feel is not Feel.STRAIGHT else []
     unsung = [one_line(line.text) for line in song.lines if line.words and not line.sung]
     data = typeset(song, "lead_sheet", facts, systems=_engrave(score), unsung=unsung)

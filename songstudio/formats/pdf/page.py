@@ -10,7 +10,7 @@ from typing import Any
 import typst
 
 from songstudio.formats.escaping import one_line
-from songstudio.song import Song, SongError
+from songstudio.song import Song, SongError, Tempo, meter_at
 
 _LETTER_LOCALE = re.compile(r"_(?:US|CA|MX|PH|CL|CO|VE|United States|Canada|Mexico)\b")
 
@@ -42,10 +42,10 @@ def with_signs(name: str) -> str:
     return re.sub(r"(?<=[A-G])b|b(?=\d)", "♭", name).replace("#", "♯")
 
 
-def tempo_text(song: Song) -> str:
-    meter = song.meters[0]
+def tempo_text(song: Song, tempo: Tempo) -> str:
+    meter = meter_at(song.meters, tempo.start_tick)
     dotted = meter.compound and meter.denominator == 8
-    return f"♩{'.' * dotted} = {round(song.tempos[0].bpm / (1.5 if dotted else 1))}"
+    return f"♩{'.' * dotted} = {round(tempo.bpm / (1.5 if dotted else 1))}"
 
 
 def _credits(song: Song) -> list[str]:

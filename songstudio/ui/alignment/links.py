@@ -20,7 +20,7 @@ from songstudio.ui.session import Selection, Session
 from songstudio.ui.theme import colours
 from songstudio.ui.transport import Transport
 
-_EDGE_PX = 7
+_EDGE_PX = 10
 _NO_LINE = "Select a line to see which note each syllable is sung on."
 _NO_NOTES = "This line has no notes yet. Press Write, or draw some."
 _NO_WORDS = "These notes have no words yet. Type some, or press Write."
@@ -158,7 +158,7 @@ class LinkView(QWidget):
         for index, rect in enumerate(self.places.syllables):
             if rect.adjusted(0, -3, 6, 3).contains(at):
                 linked = self.line.syllables[index].link is not None
-                return index, linked and at.x() >= rect.right() - _EDGE_PX
+                return index, linked and at.x() >= rect.right() - min(_EDGE_PX, rect.width() / 3)
         return None
 
     def _follow(self) -> None:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
+from songstudio.editing.form import line_name
 from songstudio.editing.links import set_pins
 from songstudio.editing.lookup import misfit
 from songstudio.ui.alignment.advice import Advice
@@ -76,6 +77,8 @@ class AlignmentPanel(QWidget):
     def _show_tab(self) -> None:
         attention = self.tabs.currentIndex() == 1
         self.setMinimumHeight(210 if attention else 130)
+        if self.links.hasFocus():  # or Qt would hand the keys to the next text box
+            self._session.picked.emit()
         hidden, shown = (self._scroller, self._link_tools), (self._attention, self.heatmap.tools)
         for widget in hidden if attention else shown:
             widget.hide()
@@ -88,9 +91,8 @@ class AlignmentPanel(QWidget):
         if number is not None and not line.words and not self._session.proposal:
             line = self._session.song.lines[number]  # a drag shows only the notes near the view
         hidden = self.tabs.currentIndex() == 1
-        self.summary.setText(
-            "" if hidden or number is None else f"Line {number + 1}: {fit_advice(line)} "
-        )
+        where = "" if hidden or number is None else line_name(self._session.shown, number)
+        self.summary.setText(where and f"{where}: {fit_advice(line)} ")
         style = "problem" if misfit(line) else "muted"
         if style != self.summary.objectName():
             self.summary.setObjectName(style)

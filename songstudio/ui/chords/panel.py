@@ -62,8 +62,9 @@ class ChordPanel(QWidget):
         for widget in (self.heading, self.progression, ask, self.offers):
             layout.addWidget(widget)
         layout.addSpacing(6)
-        layout.addWidget(column(self._key_heading, self.in_key, self._likely_heading, self.likely))
-        layout.addSpacing(6)
+        for pair in ((self._key_heading, self.in_key), (self._likely_heading, self.likely)):
+            layout.addWidget(column(*pair))
+            layout.addSpacing(4)
         layout.addWidget(row(self.shape, about, spacing=12))
         layout.addStretch()
         self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)

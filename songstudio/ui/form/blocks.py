@@ -1,6 +1,6 @@
 """The blocks of the form strip: where each section stands, what it says, and how it is drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
@@ -75,6 +75,20 @@ def blocks(song: Song, widths_px: list[float], left_px: float) -> list[Block]:
         result.append(Block(section, name, news, follows, song.span(section), rect))
         x += width
     return result
+
+
+def with_room(row: list[Block], index: int, gap: int, copying: bool) -> list[Block]:
+    """The blocks moved aside for one of them, or a copy of it, to go before the one at `gap`."""
+    order = [*range(gap), index, *range(gap, len(row))]
+    if not copying:
+        del order[index + (gap <= index)]
+    x, moved = row[0].rect.left(), list(row)
+    for place, each in enumerate(order):
+        rect = row[each].rect
+        if not (copying and place == gap):
+            moved[each] = replace(row[each], rect=rect.translated(x - rect.left(), 0))
+        x += rect.width() + _GAP_PX
+    return moved
 
 
 def readable_name(block: Block, metrics: QFontMetrics) -> str:

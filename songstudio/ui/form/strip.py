@@ -26,6 +26,7 @@ from songstudio.ui.form.blocks import (
     blocks,
     paint_block,
     widths,
+    with_room,
 )
 from songstudio.ui.form.commands import SectionCommands
 from songstudio.ui.roll.viewport import KEYS_PX, Viewport
@@ -49,6 +50,7 @@ class _Drag:
     start_x: float
     widths_px: list[float]  # as they were at the press, so that the edge stays under the pointer
     by_px: float | None = None  # None while it is still a click
+    copying: bool = False
     resized: Song | None = None
     obstacle: str = ""  # why the edge has stopped short of the pointer
 
@@ -122,21 +124,28 @@ class FormStrip(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, _EMPTY)
             current, area = session.section, QRectF(event.rect()).adjusted(-2, 0, 2, 0)
             moving = drag.index if drag and drag.by_px is not None and not drag.by_edge else None
-            for index, block in enumerate(self.blocks):
+            for index, block in enumerate(self.making_way()):
                 if block.rect.intersects(area):
-                    painter.setOpacity(0.3 if index == moving else 1)
+                    painter.setOpacity(0.3 if index == moving and drag and not drag.copying else 1)
                     chosen = index == session.selection.section
                     paint_block(painter, block, self.font(), index == current, chosen)
             painter.setOpacity(1)
-            self._paint_position(painter)
-            if drag and drag.by_px is not None and moving is not None:
-                gap = self._gap_at(drag.start_x + drag.by_px)
-                x = self.blocks[gap - 1].rect.right() if gap else MARGIN_PX - 3
-                painter.fillRect(QRectF(x, 2, 3, BLOCK_PX + 8), c.accent)
-                painter.translate(drag.by_px, 0)
-                painter.setOpacity(0.85)
-                painter.fillRect(self.blocks[moving].rect, c.panel)
-                paint_block(painter, self.blocks[moving], self.font(), True, True)
+            if drag is None or drag.by_px is None or moving is None:
+                self._paint_position(painter)
+                return
+            painter.translate(drag.by_px, 0)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(c.panel)
+            painter.drawRoundedRect(self.blocks[moving].rect, 6, 6)
+            paint_block(painter, self.blocks[moving], self.font(), True, True)
+
+    def making_way(self) -> list[Block]:
+        """The blocks as they will stand once the section that is being dragged is dropped."""
+        drag = self._drag
+        if drag is None or drag.by_px is None or drag.by_edge:
+            return self.blocks
+        gap = self._gap_at(drag.start_x + drag.by_px)
+        return with_room(self.blocks, drag.index, gap, drag.copying)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._session.propose(None)
@@ -158,7 +167,7 @@ class FormStrip(QWidget):
         if drag is None:
             self.setCursor(self._shape_at(at))
         elif drag.by_px is not None or abs(at.x() - drag.start_x) >= _SLACK_PX:
-            drag.by_px = at.x() - drag.start_x
+            drag.by_px, drag.copying = at.x() - drag.start_x, bool(event.modifiers() & _COPYING)
             if drag.by_edge:
                 self._preview_bars(drag, round(drag.by_px / self._bar_px(drag)))
             self.update()

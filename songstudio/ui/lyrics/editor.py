@@ -279,7 +279,7 @@ class LyricEditor(LyricPage):
         """Bring a row into sight with some of what follows it, unless it is there."""
         bar, block = self.verticalScrollBar(), self.document().findBlockByNumber(row)
         top = self.document().documentLayout().blockBoundingRect(block).top()
-        if not 0 <= top - bar.value() <= 0.75 * self.viewport().height():
+        if not marks.HEADROOM_PX <= top - bar.value() <= 0.75 * self.viewport().height():
             bar.setValue(round(top - 0.2 * self.viewport().height()))
 
     def _start_again(self) -> None:

@@ -48,6 +48,7 @@ class LyricPanel(QWidget):
         layout.addWidget(self.title)
         layout.addWidget(self.editor)
         self.title.textEdited.connect(self._retitle)
+        self.title.returnPressed.connect(self.editor.setFocus)
         session.changed.connect(self._show_title)
         Twins(session)
         self.background = Background(self, hurried=True)

@@ -40,7 +40,7 @@ class RowTags(QWidget):
     """Lies over the editor. Pointing at a tag shows a button for each other kind.
 
     A row of words shows its tag only while it is pointed at, at the right edge. That one takes a
-    click, since the pointer crosses it on the way to the words that its buttons would cover.
+    click, since the pointer often crosses it on the way to the words.
     """
 
     def __init__(self, editor: LyricEditor) -> None:
@@ -130,22 +130,31 @@ class RowTags(QWidget):
         level = (t for t in self.tags() if t.text_box.top() <= point.y() <= t.text_box.bottom())
         if (tag := next(level, None)) != self._pointed:
             self._pointed = tag
+            self.choices.hide()
             self.update()
         if tag and tag.box.contains(point) and (clicked or tag.kind is not RowKind.WORDS):
             self._offer(tag)
-        elif not (tag and self.choices.y() <= point.y() <= self.choices.geometry().bottom()):
-            self.choices.hide()
 
     def _offer(self, tag: _Tag) -> None:
-        """The buttons lie over the row, beside its tag."""
+        """The buttons stand beside the row's text or, where there is no room, under it."""
         text = self._editor.sheet.visible[tag.row][0].text or ""
         for kind, button in self.buttons.items():
             fits = kind is not tag.kind and marked_as(text, kind) is not None
             button.setVisible(fits and (kind is not RowKind.TITLE or tag.row < 3))
         self.choices.adjustSize()
-        width = self.choices.width()
-        left = tag.box.left() - width if tag.kind is RowKind.WORDS else tag.box.right() + 1
-        top = tag.box.center().y() - self.choices.height() // 2
+        width, words = self.choices.width(), tag.kind is RowKind.WORDS
+        start = tag.text_box.left()
+        free = start + self._editor.fontMetrics().horizontalAdvance(text) + 4 * _MARGIN_PX
+        right = tag.box.left() if words else tag.text_box.right()
+        if free + width <= right:
+            left, top = (
+                right - width if words else free,
+                tag.box.center().y() - self.choices.height() // 2,
+            )
+        else:
+            left, top = tag.box.right() - width if words else start, tag.text_box.bottom()
+            if top + self.choices.height() > self.height():
+                top = tag.text_box.top() - self.choices.height()
         self.choices.move(max(0, min(left, self.width() - width)), top)
         self.choices.show()
         self.choices.raise_()

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QScrollBar, QWidget
 
 from songstudio.editing.lookup import last_tick, notes_between
+from songstudio.song import Song
 from songstudio.ui.roll.chord_lane import ChordLane
 from songstudio.ui.roll.commands import NoteCommands
 from songstudio.ui.roll.ruler import Ruler
@@ -33,6 +34,7 @@ class RollPanel(QWidget):
         self.grid.show_value(view.grid_ticks)
         self.grid.currentIndexChanged.connect(self._set_grid)
         self._had_notes = self._drafting = self._playhead_in_sight = False
+        self._last_shown = session.shown
         self._across = configured(
             QScrollBar(Qt.Orientation.Horizontal), accessibleName="Time", singleStep=40
         )
@@ -85,7 +87,7 @@ class RollPanel(QWidget):
         self.view.changed.emit()
 
     def _forget_song(self) -> None:
-        self._had_notes = False
+        self._had_notes, self._last_shown = False, self._session.shown
         self.view.tick_px = USUAL_TICK_PX
         self.frame_song()
 
@@ -95,9 +97,21 @@ class RollPanel(QWidget):
             self.frame_song()
         elif song.end_tick and self._drafting and not self._session.proposal:
             self.view.frame_pitches(song.notes[:400])  # the first draft had only its first line
+        else:
+            self._keep_tune_in_sight(self._last_shown, song)
+        self._last_shown = song
         self._drafting = bool(self._session.proposal) and not self._session.song.end_tick
         self._had_notes = bool(song.end_tick)
         self._set_scroll_bars()
+
+    def _keep_tune_in_sight(self, before: Song, song: Song) -> None:
+        """The rows follow a tune that is transposed out of them."""
+        view = self.view
+        span, rows = (view.tick(0), view.tick(self.roll.width())), range(view.height_px)
+        was, now = ([p.note.pitch for p in notes_between(each, *span)] for each in (before, song))
+        seen, still = (sum(view.y(pitch) in rows for pitch in each) for each in (was, now))
+        if len(now) == len(was) and still < 0.75 * seen:
+            view.scroll_by(0, (view.y(max(now)) + view.y(min(now) - 1) - view.height_px) / 2)
 
     def _reveal(self) -> None:
         if (number := self._session.line) is not None:

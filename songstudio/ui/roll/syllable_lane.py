@@ -63,8 +63,14 @@ class SyllableLane(Canvas):
             label
             for number in lines_between(song, start, end)
             for label in self._labels(song.lines[number], number)
+            if label.x < self.width() + _REACH_PX
         ]
         edges = spread([each.x for each in labels], [each.width for each in labels])
+        free = float(KEYS_PX + 3)  # the words of notes in sight are not spread out of it
+        for i, label in enumerate(labels):
+            if label.x >= KEYS_PX:
+                edges[i] = max(edges[i], free)
+                free = edges[i] + label.width
         return [
             (label, QRectF(x, _LEADER_PX, label.width, _HEIGHT_PX - _LEADER_PX - 3))
             for label, x in zip(labels, edges, strict=True)
