@@ -53,7 +53,8 @@ def restore(
                 if not start <= span.stop <= len(tune):
                     return None
                 pieces = [piece for slots in words for piece in _word(slots, remaining)]
-                lines.append(replace(make_line(pieces, tune, span), own=own == [True]))
+                line = make_line(pieces, tune, span)
+                lines.append(replace(line, own=True) if own == [True] else line)
                 start = span.stop
             section = Section(str(name), tuple(lines))
             sections.append(_formed(section, *form[0]) if form else section)

@@ -162,11 +162,14 @@ class Line:
         """The line with these chords over its first syllables, and none over the rest."""
         given = iter(symbols)
 
-        def marked(s: Syllable) -> Syllable:
-            return Syllable(s.text, s.stress, s.phonemes, s.link, next(given, None))
+        def marked(word: Word) -> Word:
+            pairs = [(s, next(given, None)) for s in word.syllables]
+            if all(s.chord == chord for s, chord in pairs):
+                return word
+            syllables = (Syllable(s.text, s.stress, s.phonemes, s.link, c) for s, c in pairs)
+            return Word(word.text, tuple(syllables), word.custom)
 
-        words = (Word(w.text, tuple(map(marked, w.syllables)), w.custom) for w in self.words)
-        return replace(self, words=tuple(words))
+        return replace(self, words=tuple(map(marked, self.words)))
 
     def by_engine(self) -> "Line":
         """The line with its notes marked as the engine's, written for its present words."""

@@ -130,6 +130,8 @@ def _chunks(data: bytes, at: int, count: int) -> Iterator[bytes]:
 
 def _number(data: bytes, at: int) -> tuple[int, int]:
     """A variable-length number, and the position after it."""
+    if data[at] < 0x80:  # as most are
+        return data[at], at + 1
     value = 0
     for i in range(at, at + 4):
         value = value << 7 | data[i] & 0x7F

@@ -69,7 +69,8 @@ def read_chord(typed: str, key: Key | None = None) -> str:
 
 def _bare(mark: str) -> str:
     """A passing chord may stand in parentheses, and a star may point to a footnote."""
-    return re.sub(r"^\((.*)\)$", r"\1", mark.strip().rstrip("*"))
+    mark = mark.strip().rstrip("*")
+    return mark[1:-1] if mark.startswith("(") and mark.endswith(")") else mark
 
 
 @lru_cache(maxsize=4096)
