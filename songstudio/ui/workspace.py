@@ -1,6 +1,6 @@
 """The Song page: where its panels stand, and the sizes that the writer has given them."""
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import (
     QSplitter,
     QVBoxLayout,
@@ -29,6 +29,7 @@ class Workspace(QWidget):
         layout.setSpacing(0)
         layout.addWidget(FormBar(parts.form, menus.menus["add_section"]))
         layout.addWidget(self._columns, 1)
+        parts.session.opened.connect(self._paint_next_turn)
 
     def reset(self) -> None:
         width, height = self._parts.width(), self._parts.height()
@@ -50,6 +51,12 @@ class Workspace(QWidget):
         preferences.set("columns", self._columns.saveState())
         preferences.set("rows", self._rows.saveState())
         preferences.set("snap", parts.roll.grid.currentText())
+
+    def _paint_next_turn(self) -> None:
+        """Filling the views with a long song takes a frame, and painting them another."""
+        if self.isVisible():
+            self.setUpdatesEnabled(False)
+            QTimer.singleShot(0, self, lambda: self.setUpdatesEnabled(True))
 
 
 def _start_card(parts: Parts, menus: Menus) -> StartCard:

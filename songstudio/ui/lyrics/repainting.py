@@ -18,17 +18,22 @@ class Repainter(QObject):
         session = editor.session
         for signal in (
             session.changed,
-            session.selection_changed,
             session.proposal_changed,
             editor.transport.sounding_changed,
             editor.textChanged,
             editor.document().documentLayout().documentSizeChanged,
         ):
             signal.connect(self._schedule)
+        session.selection_changed.connect(self._show_selection)
         editor.verticalScrollBar().valueChanged.connect(self._repaint_all)
 
     def _schedule(self) -> None:
         self._timer.start()
+
+    def _show_selection(self) -> None:
+        """In the same frame as the other views, unless the text is still catching up."""
+        in_step = self._editor.sheet.shows(self._editor.session.song)
+        self._repaint_changes() if in_step else self._schedule()
 
     def _repaint_all(self) -> None:
         self._looks = {}
