@@ -1,6 +1,5 @@
 """The pronouncing dictionary of the gruut-lang-en package."""
 
-import json
 import re
 import sqlite3
 from bisect import bisect_left, bisect_right
@@ -78,9 +77,10 @@ def _page(initial: str) -> _Page:
         span = [find(ids, initial, key=initial_at) for find in (bisect_left, bisect_right)]
         rows = "FROM word_phonemes WHERE id > ? AND id <= ?"
         # As one row: after each, the thread would have to wait for the interpreter again.
-        columns = "json_group_array(word), json_group_array(phonemes)"
+        columns = "group_concat(word, char(10)), group_concat(phonemes, char(10))"
         query = f"SELECT {columns} FROM (SELECT * {rows} ORDER BY id DESC)"
-        words, sounds = map(json.loads, database.execute(query, span).fetchone())
+        found = database.execute(query, span).fetchone()
+        words, sounds = (column.split("\n") if column else [] for column in found)
         page = _Page(dict(zip(words, sounds, strict=True)), {})  # a word's first row wins
         query = f"SELECT word, role, phonemes {rows} AND role != '' ORDER BY id"
         for word, role, phonemes in database.execute(query, span):

@@ -8,7 +8,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QAbstractEventDispatcher, QStandardPaths, QTimer
+from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from songstudio.song import SongError
@@ -45,22 +45,24 @@ def open_window(
         raise SongError(
             "There is no display for the window. Run songstudio --help for what works without one."
         )
-    if QApplication.instance() is None:
+    if ours := QApplication.instance() is None:
         configured(QApplication(["songstudio"]), applicationName="SongStudio")
-        RightOfWay(QAbstractEventDispatcher.instance())
     # Painting lets go of the interpreter often, and must not wait 5 ms each time to get it back.
     sys.setswitchinterval(0.0002)
     data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
     window = MainWindow(folder or Path(data), device, model)
     QApplication.styleHints().colorSchemeChanged.connect(lambda: window.set_theme())
     window.show()
+    if ours:  # an input method sends its text straight to the editor
+        RightOfWay(window, window.windowHandle(), window.lyrics.editor)
     window.start(path)
+    window.lyrics.read_ahead()
 
     def load_the_rest() -> None:
         window.transport.player.prepare()
         window.engine.start()
-        window.lyrics.read_ahead()
         gc.freeze()  # what is loaded by now lives for good, and would lengthen every collection
+        gc.collect()  # instant now; the next is put off in proportion to what this one keeps
         gc.set_threshold(700, 10, 1)  # full collections come sooner, and so are shorter
         if _freeze_survivors not in gc.callbacks:
             gc.callbacks.append(_freeze_survivors)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from songstudio.song import SongError
-from songstudio.ui.right_of_way import never_wait
+from songstudio.ui.right_of_way import give_way, never_wait
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ class Background(QObject):
     _ended = Signal(object, object)
 
     def __init__(self, parent: QObject, hurried: bool = False) -> None:
-        """Unless the writer waits for it, and so it is `hurried`, it gives way to the window."""
+        """It gives way to the window. `hurried` work does so only before it starts."""
         super().__init__(parent)
         self._pool = ThreadPoolExecutor(1, "background", never_wait if hurried else None)
         self._closed = False
@@ -26,7 +26,12 @@ class Background(QObject):
     def run(self, work: Callable[[], T], then: Callable[[T], object] | None = None) -> None:
         if self._closed:
             return
-        self._pool.submit(work).add_done_callback(lambda future: self._ended.emit(future, then))
+
+        def in_turn() -> T:
+            give_way()
+            return work()
+
+        self._pool.submit(in_turn).add_done_callback(lambda future: self._ended.emit(future, then))
 
     def close(self) -> None:
         """Waits, so that an export under way is not lost."""

@@ -56,7 +56,7 @@ class Workspace(QWidget):
         """Filling the views with a long song takes a frame, and painting them another."""
         if self.isVisible():
             self.setUpdatesEnabled(False)
-            QTimer.singleShot(0, self, lambda: self.setUpdatesEnabled(True))
+            QTimer.singleShot(2, self, lambda: self.setUpdatesEnabled(True))
 
 
 def _start_card(parts: Parts, menus: Menus) -> StartCard:

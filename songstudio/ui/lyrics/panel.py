@@ -51,7 +51,7 @@ class LyricPanel(QWidget):
         self.title.returnPressed.connect(self.editor.setFocus)
         session.changed.connect(self._show_title)
         Twins(session)
-        self.background = Background(self, hurried=True)
+        self.background = Background(self)
         watch_language(self.editor, self.background)
 
     def read_ahead(self) -> None:
