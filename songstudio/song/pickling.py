@@ -2,6 +2,7 @@
 
 import os
 import pickle
+from itertools import count
 from operator import attrgetter
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -9,6 +10,7 @@ from weakref import WeakValueDictionary
 Class = TypeVar("Class", bound=type[Any])
 
 _alive: WeakValueDictionary[bytes, object] = WeakValueDictionary()
+_serials = count()
 
 
 def pickled_by_fields(kind: Class) -> Class:
@@ -28,7 +30,7 @@ def pickled_once(kind: Class) -> Class:
 
     def reduce(self: object) -> object:
         if (data := vars(self).get("_pickle")) is None:
-            identity = os.urandom(8)  # equal objects stay apart
+            identity = os.getpid(), next(_serials)  # equal objects stay apart
             data = _remember(self, pickle.dumps((identity, kind, fields(self))))
         return _unpickled, (data,)
 
