@@ -1,5 +1,6 @@
 """Quick pickling. A song crosses to another process for every request, and after every edit."""
 
+import copyreg
 import os
 import pickle
 from itertools import count
@@ -16,7 +17,7 @@ _serials = count()
 def pickled_by_fields(kind: Class) -> Class:
     """For a dataclass. It is several times as quick as the default, and leaves caches behind."""
     fields = attrgetter(*kind.__match_args__)
-    kind.__reduce__ = lambda self: (kind, fields(self))
+    copyreg.pickle(kind, lambda self: (kind, fields(self)))
     return kind
 
 
@@ -28,13 +29,13 @@ def pickled_once(kind: Class) -> Class:
     """
     fields = attrgetter(*kind.__match_args__)
 
-    def reduce(self: object) -> object:
+    def reduce(self: object) -> tuple[Any, ...]:
         if (data := vars(self).get("_pickle")) is None:
             identity = os.getpid(), next(_serials)  # equal objects stay apart
             data = _remember(self, pickle.dumps((identity, kind, fields(self))))
         return _unpickled, (data,)
 
-    kind.__reduce__ = reduce
+    copyreg.pickle(kind, reduce)
     return kind
 
 

@@ -77,10 +77,12 @@ def _page(initial: str) -> _Page:
         span = [find(ids, initial, key=initial_at) for find in (bisect_left, bisect_right)]
         rows = "FROM word_phonemes WHERE id > ? AND id <= ?"
         # As one row: after each, the thread would have to wait for the interpreter again.
-        columns = "group_concat(word, char(10)), group_concat(phonemes, char(10))"
+        columns = ", ".join(
+            f"ifnull(group_concat({c}, char(10)), '')" for c in ("word", "phonemes")
+        )
         query = f"SELECT {columns} FROM (SELECT * {rows} ORDER BY id DESC)"
-        found = database.execute(query, span).fetchone()
-        words, sounds = (column.split("\n") if column else [] for column in found)
+        found: tuple[str, str] = database.execute(query, span).fetchone()
+        words, sounds = (column.splitlines() for column in found)
         page = _Page(dict(zip(words, sounds, strict=True)), {})  # a word's first row wins
         query = f"SELECT word, role, phonemes {rows} AND role != '' ORDER BY id"
         for word, role, phonemes in database.execute(query, span):
