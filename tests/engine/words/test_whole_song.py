@@ -6,7 +6,7 @@ from songstudio.analysis import wording
 from songstudio.engine.options import MelodyOptions
 from songstudio.engine.words.outline import outline
 from songstudio.song import Author, SectionKind, SongError
-from tests.editing.songs import sung
+from tests.editing.songs import sung, tune
 from tests.engine.words.tunes import CHORUS, asking, texts, unmarked
 
 MELODY = MelodyOptions(seed=1)
@@ -24,6 +24,8 @@ def test_a_title_becomes_a_song_whose_chorus_opens_with_it(engine):
     assert intro.bars and not intro.lines and song.chords[0].start_tick == 0
     assert chorus.lines[0].text == "Last bus to Memphis,"
     assert words_of(chorus) == words_of(second_chorus)
+    hook = len(chorus.lines[0].notes)
+    assert tune(song, 2)[0][:hook] == tune(song, 4)[0][:hook]
     assert not set(words_of(verse)) & set(words_of(second_verse))
     assert all(line.sung and line.notes_by is Author.ENGINE for line in song.lines)
     assert drafts[0].song.notes == song.notes
