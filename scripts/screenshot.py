@@ -5,18 +5,34 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QEventLoop
+from PySide6.QtCore import QCoreApplication, QEventLoop, QMimeData, QRect
+from PySide6.QtTest import QTest
 
 from songstudio.editing import arrange
 from songstudio.editing.document import Document
 from songstudio.editing.lookup import line_ticks
 from songstudio.editing.notes import move
 from songstudio.editing.remedies import remedies
-from songstudio.song import TICKS_PER_QUARTER, SectionKind, Song
+from songstudio.song import TICKS_PER_QUARTER, RowKind, SectionKind, Song
 from songstudio.ui.app import open_window
 from songstudio.ui.window import MainWindow
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
+PAGE = """[Intro]
+| C | F | G | G |
+
+[Verse 1]
+(softly)
+C           G
+Paper boats along the drain
+Am
+Folded twice to beat the rain
+You might also like
+
+[Chorus]
+All:
+Sail on
+Source: A Lyrics Site"""
 
 
 def wait(window: MainWindow, condition: Callable[[], object]) -> None:
@@ -44,6 +60,20 @@ def save(window: MainWindow, name: str, theme: str = "Light") -> None:
 def show_line(window: MainWindow, number: int) -> None:
     window.session.select_lines([number])
     window.session.select_notes(())
+
+
+def save_row_tags(window: MainWindow) -> None:
+    editor, tags, paste = window.lyrics.editor, window.lyrics.row_tags, QMimeData()
+    window.session.open(Document(Song()))
+    window.set_theme("Light")
+    paste.setText(PAGE)
+    editor.insertFromMimeData(paste)
+    editor.clearFocus()
+    QTest.qWait(50)
+    direction = next(tag for tag in tags.tags() if tag.kind is RowKind.DIRECTION)
+    QTest.mouseMove(window.windowHandle(), tags.mapTo(window, direction.box.center()))
+    QTest.qWait(50)
+    editor.grab(QRect(0, 0, editor.width(), 333)).save(str(IMAGES / "row-tags.png"), quality=0)
 
 
 def main() -> None:
@@ -95,6 +125,7 @@ def main() -> None:
         session.reveal_wanted.emit()
         wait(window, lambda: window.alignment.heatmap.chart and window.alignment.advice.remedies)
         save(window, "attention.png", "Dark")
+        save_row_tags(window)
         session.open(Document(Song()))  # so that closing asks nothing
         window.close()
 
