@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QFileDialog, QLineEdit, QWidget
 
 from songstudio import formats
@@ -38,6 +38,8 @@ class _Read(NamedTuple):
 
 
 class Files(QObject):
+    opened = Signal()  # a file's song has just become the session's
+
     def __init__(
         self, window: QWidget, session: Session, transport: Transport, preferences: Preferences
     ) -> None:
@@ -181,6 +183,7 @@ class Files(QObject):
             self._session.open(Document(document.song))
             self.open(path)
             return
+        self.opened.emit()
         self._remember(path)
         if song.notes and not any(line.words for line in song.lines):
             self._session.hinted.emit("Press Write for words to this tune, or type your own.")

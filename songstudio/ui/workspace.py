@@ -29,7 +29,7 @@ class Workspace(QWidget):
         layout.setSpacing(0)
         layout.addWidget(FormBar(parts.form, menus.menus["add_section"]))
         layout.addWidget(self._columns, 1)
-        parts.session.opened.connect(self._paint_next_turn)
+        parts.files.opened.connect(self._paint_next_turn)
 
     def reset(self) -> None:
         width, height = self._parts.width(), self._parts.height()
