@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from songstudio.audio import BackingInstrument, Mix, backing
-from songstudio.audio.band.fretboard import STRINGS, shape
+from songstudio.audio.band.fretboard import _BOOK, STRINGS, guitar_frets, shape
 from songstudio.audio.band.plan import energies, last_tick
 from songstudio.audio.band.tables import Drum
 from songstudio.audio.score import Score
@@ -23,6 +23,7 @@ from songstudio.song import (
     Style,
     parse_chord,
 )
+from songstudio.song.chords import transposed
 from tests.audio.songs import BAR, BEAT, line, tune, whole_song, with_band
 
 SYMBOLS = ["C", "F#m", "Bb7", "G/B", "Dsus4", "E5", "Am7b5", "G13", "Cdim7", "Cno3no5", "N.C."]
@@ -130,6 +131,22 @@ def test_the_guitarist_knows_the_open_chords(symbol, frets):
         string + int(fret) for string, fret in zip(STRINGS, frets, strict=True) if fret != "x"
     ]
     assert list(shape(parse_chord(symbol))) == wanted
+
+
+@pytest.mark.parametrize(
+    "pair", ["Bm x24432", "Bb x13331", "Gm 355333", "Cm x35543", "C7 x32310", "F#m7 242222"]
+)
+def test_shapes_are_those_of_a_chord_book(pair):
+    symbol, frets = pair.split()
+    assert guitar_frets(parse_chord(symbol)) == tuple(None if f == "x" else int(f) for f in frets)
+
+
+@pytest.mark.parametrize("name", _BOOK)
+def test_a_book_shape_sounds_its_chord_at_every_fret(name):
+    for semitones in range(12):
+        harmony = parse_chord(transposed(name, semitones, None))
+        sounded = {pitch % 12 for pitch in shape(harmony, 3)}
+        assert harmony.pitch_classes - {(harmony.root + 7) % 12} <= sounded <= harmony.pitch_classes
 
 
 def test_a_capo_moves_the_shapes_up():
