@@ -1,7 +1,8 @@
-"""Guessing the key of a tune that does not state one."""
+"""Guessing the key of a tune, or of chords, where none is stated."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from songstudio.song.chords import Harmony, parse_chord
 from songstudio.song.line import Note
 from songstudio.song.pitch import Key
 from songstudio.song.timing import TICKS_PER_QUARTER
@@ -25,5 +26,22 @@ def find_key(notes: Sequence[Note]) -> Key:
         tonic = key.tonic
         dwell = sum(ticks[(tonic + i) % 12] * weight for i, weight in enumerate(_DWELL[key.minor]))
         return dwell / sum(ticks) + _FINAL_TONIC_BONUS * (notes[-1].pitch % 12 == tonic)
+
+    return max((Key.on(tonic, minor) for minor in (False, True) for tonic in range(12)), key=fit)
+
+
+def find_key_of_chords(symbols: Iterable[str]) -> Key | None:
+    chords = [harmony for harmony in map(parse_chord, symbols) if harmony]
+    if not chords:
+        return None
+
+    def fit(key: Key) -> float:
+        def home(chord: Harmony) -> bool:
+            return chord.root == key.tonic and (3 in chord.intervals) == key.minor
+
+        scale = key.scale | ({(key.tonic - 1) % 12} if key.minor else set())
+        inside = sum(chord.pitch_classes <= scale for chord in chords) / len(chords)
+        visits = sum(map(home, chords)) / len(chords)
+        return 5 * inside + visits + (visits > 0) + 0.6 * home(chords[0]) + 0.3 * home(chords[-1])
 
     return max((Key.on(tonic, minor) for minor in (False, True) for tonic in range(12)), key=fit)

@@ -66,3 +66,11 @@ def test_what_is_not_a_chord_is_named_and_changes_nothing(writer):
     writer.window.chords.progression.setFocus()
     writer.type("C Q F\n")
     assert ("'Q'" in writer.notice or "“Q”" in writer.notice, writer.song) == (True, before)
+
+
+def test_the_palette_is_in_the_key_of_the_chords_while_the_key_says_auto(launch):
+    writer = launch()
+    writer.click(writer.button("Start with chords"))
+    writer.type("D A Bm G\n")
+    assert [chip.symbol for chip in writer.window.chords.in_key.chips[:3]] == ["D", "Em", "F#m"]
+    assert writer.song.key is None

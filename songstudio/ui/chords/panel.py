@@ -15,6 +15,7 @@ from songstudio.editing.takes import Varies
 from songstudio.engine.worker import messages as m
 from songstudio.song import Key, parse_chord
 from songstudio.song.chords import transposed
+from songstudio.song.key_finding import find_key_of_chords
 from songstudio.ui.chords.commands import ChordCommands
 from songstudio.ui.chords.palette import CHIPS, Palette
 from songstudio.ui.chords.shape import Shape
@@ -26,6 +27,7 @@ from songstudio.ui.transport import Transport
 from songstudio.ui.widgets import button, column, configured, describe, label, row
 
 _SETTLE_MS = 80
+_TELLING_CHORDS = 16
 
 
 class ChordPanel(QWidget):
@@ -81,7 +83,10 @@ class ChordPanel(QWidget):
 
     @property
     def _key(self) -> Key:
-        return self._session.song.key_at(self._commands.tick) or Key()
+        """While the key says Auto, it is the one that the chords suggest."""
+        song = self._session.song
+        opening = (chord.symbol for chord in song.chords[:_TELLING_CHORDS])
+        return song.key_at(self._commands.tick) or find_key_of_chords(opening) or Key()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_song()
@@ -121,14 +126,15 @@ class ChordPanel(QWidget):
         song, self._tick = self._session.song, self._commands.tick
         chord, bar = chord_at(song, self._tick), bar_number(song, self._tick)
         here = chord is not None and chord.start_tick == self._tick
-        self._key_heading.setText(f"In {self._key}")
+        key = self._key
+        self._key_heading.setText(f"In {key}")
         self._likely_heading.setText(
             f"In place of {chord.symbol}, bar {bar}"
             if chord and here
             else f"Likely next, bar {bar}"
         )
         self.use.setText(f"Use at bar {bar}")
-        self.in_key.offer(key_chords(self._key), self._key)
+        self.in_key.offer(key_chords(key), key)
         self.capo.blockSignals(True)
         self.capo.setValue(song.capo)
         self.capo.blockSignals(False)
@@ -149,7 +155,8 @@ class ChordPanel(QWidget):
         self._symbol, capo = symbol, self._session.song.capo
         harmony = parse_chord(symbol) if symbol else None
         self.shape.show_frets(guitar_frets(harmony, capo) if harmony else ())
-        open_key = Key.on(self._key.tonic - capo, self._key.minor)
+        key = self._key
+        open_key = Key.on(key.tonic - capo, key.minor)
         held = f", as {transposed(symbol, -capo, open_key)}" if harmony and capo else ""
         self.shape_name.setText(symbol + held)
         self.use.setEnabled(harmony is not None)

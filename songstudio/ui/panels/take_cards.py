@@ -66,7 +66,8 @@ class TakeCards(QWidget):
     def _content(self, song: Song) -> str | Sequence[Note]:
         if (wish := self._takes.wish) and wish.section is not None:
             symbols = " ".join(progression(song, wish.section)).split()
-            return "  ".join([symbol for symbol, _ in groupby(symbols)][:_SHOWN_CHORDS])
+            text = "  ".join([symbol for symbol, _ in groupby(symbols)][:_SHOWN_CHORDS])
+            return text.replace("/", "/\N{WORD JOINER}")  # a slash chord stays on one row
         lines = [song.lines[number] for number in self._takes.lines[:_OUTLINED_LINES]]
         if self._varies is Varies.NOTES:
             return [note for line in lines for note in line.notes]
