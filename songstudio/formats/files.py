@@ -1,5 +1,6 @@
 """Opening and saving: picks the format, and puts the file's name on any error."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,13 +61,18 @@ def write(
     song: Song,
     path: str | Path,
     options: ExportOptions = ExportOptions(),  # noqa: B008 (frozen)
+    ready: Callable[[], object] = lambda: None,
 ) -> tuple[str, ...]:
-    """Saves in the format of the path's extension, and returns notices of what that left out."""
+    """Saves in the format of the path's extension, and returns notices of what that left out.
+
+    `ready` is called just before the file is touched, and may raise to leave it as it was.
+    """
     check_writable(path)
     try:
         data, notices = _writer(Path(path))(song, options)
     except SongError as error:
         raise SongError(f"Cannot write {path}: {error}") from error
+    ready()
     write_atomically(path, data)
     return notices
 

@@ -1,5 +1,6 @@
 """The export dialog: a format, and only the choices that bear on it."""
 
+import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, count
@@ -11,7 +12,7 @@ from songstudio import audio, formats
 from songstudio.formats import FORMATS, Chart, ExportOptions, Format, Profile, sound
 from songstudio.formats.contract import Sound
 from songstudio.formats.table import KARAOKE, MIDI, PDF, SOUNDS
-from songstudio.song import Song
+from songstudio.song import Song, SongError
 from songstudio.ui.dialogs import ok_and_cancel
 from songstudio.ui.preferences import Preferences
 from songstudio.ui.widgets import Choice, configured
@@ -79,9 +80,8 @@ class ExportDialog(QDialog):
                 mixdown.watch = watch
                 return mixdown.renderer()(song)
 
-            watch(0)
             options = ExportOptions(profile, parts, render, mix.melody_program, chart)
-            return formats.write(song, path, options)
+            return formats.write(song, path, options, lambda: watch(1))
 
         return write
 
@@ -99,13 +99,29 @@ class ExportDialog(QDialog):
 
 
 def _write_with_stems(song: Song, mix: audio.Mix, path: Path, watch: Watch) -> tuple[str, ...]:
-    """The stems go in a new folder, so that none replaces a file unasked."""
+    """The stems go in a new folder, so that none replaces a file unasked.
+
+    The mix is saved last, so an export that stops leaves nothing changed.
+    """
     mixdown, usual = audio.prepare_mixdown(song, mix), sound.stems_folder(path)
-    mixdown.watch = watch
-    formats.write(song, path, ExportOptions(render=mixdown.renderer()))
     numbered = (usual.with_name(f"{usual.name}-{number}") for number in count(2))
     folder = next(each for each in chain([usual], numbered) if not each.exists())
-    sound.make_folder(folder)
-    for name, stem in sound.stem_paths(folder, mixdown.stems, path.suffix).items():
-        formats.write(sound.as_stem(song, name), stem, ExportOptions(render=mixdown.renderer(name)))
+    stems = sound.stem_paths(folder, mixdown.stems, path.suffix)
+    done = 0
+    mixdown.watch = lambda share: watch((done + share) / (len(stems) + 1))
+
+    def write_stems() -> None:
+        nonlocal done
+        sound.make_folder(folder)
+        for name, stem in stems.items():
+            done += 1
+            options = ExportOptions(render=mixdown.renderer(name))
+            formats.write(sound.as_stem(song, name), stem, options)
+        watch(1)
+
+    try:
+        formats.write(song, path, ExportOptions(render=mixdown.renderer()), write_stems)
+    except SongError:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
     return (f"Its stems are in the folder {folder.name}.",)

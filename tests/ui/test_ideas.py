@@ -2,13 +2,16 @@
 
 from threading import Event
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
 from songstudio import formats
 from songstudio.editing import notes
 from songstudio.editing.takes import Varies, Wish
-from songstudio.song import Song
+from songstudio.song import Song, SongError
+from songstudio.ui.export import ExportDialog
+from songstudio.ui.file_task import Cancelled
 from tests.editing.songs import sung
 from tests.ui.writer import with_path
 
@@ -84,6 +87,28 @@ def test_a_cancelled_export_of_sound_writes_nothing(writer, tmp_path):
     assert 0 < seen[0] < 100
     assert not list(tmp_path.glob("*demo*"))
     assert not writer.notice
+
+
+@pytest.mark.parametrize(("name", "stems"), [("demo.musicxml", False), ("demo.wav", True)])
+def test_an_export_that_is_cancelled_late_leaves_the_folder_as_it_was(
+    writer, tmp_path, name, stems
+):
+    (folder := tmp_path / "out").mkdir()
+    (path := folder / name).write_text("yesterday's")
+    dialog, shares = ExportDialog(writer.window, writer.song, writer.window.preferences), []
+    dialog.kind.setCurrentIndex(dialog.kind.findText(path.suffix, Qt.MatchContains))
+    dialog.stems.setChecked(stems)
+
+    def watch(share):
+        shares.append(share)
+        if share == 1:
+            raise Cancelled("Cancelled.")
+
+    with pytest.raises(SongError, match="Cancelled"):
+        dialog.writer(writer.song, writer.window.transport.mix, path, watch)
+    assert (list(folder.iterdir()), path.read_text()) == ([path], "yesterday's")
+    assert shares == sorted(shares)
+    assert (len(shares) > 2) is stems
 
 
 def settle(writer):
