@@ -55,9 +55,14 @@ class LyricPanel(QWidget):
         watch_language(self.editor, self.background)
 
     def read_ahead(self) -> None:
-        """The dictionary loads a letter at a time as words need it, which would hold up typing."""
+        """The dictionary loads a letter at a time as words need it, which would hold up typing.
+
+        What the first key needs is read at once, since that key may already be waiting.
+        """
         in_sight = [line.text for line in self._session.song.lines[:8]]  # likeliest to be retyped
-        for words in ("lalala", *in_sight, *(f"{letter}o" for letter in ascii_lowercase)):
+        for words in ("lalala", *in_sight[:1]):
+            parse_line(words, strict=False)
+        for words in (*in_sight[1:], *(f"{letter}o" for letter in ascii_lowercase)):
             self.background.run(partial(parse_line, words, strict=False))
 
     def respell(self) -> None:
