@@ -8,12 +8,22 @@ from dataclasses import replace
 
 from songstudio.analysis import fit_sections, infer_form, line_sources, place_instrumentals, wording
 from songstudio.analysis.repeats import counterparts
-from songstudio.editing.chords import borrow_chords, fill_section, loop_chords, with_last_bar_of
+from songstudio.editing.chords import (
+    borrow_chords,
+    chords_in,
+    fill_section,
+    loop_chords,
+    with_chords_in,
+    with_last_bar_of,
+)
 from songstudio.editing.following import following
-from songstudio.editing.lookup import last_tick, section_of
+from songstudio.editing.keys import change_key, key_interval
+from songstudio.editing.lookup import last_tick, line_frames, section_of
+from songstudio.editing.phrase import clipped, transposed_line
 from songstudio.editing.reorder import reordered
 from songstudio.editing.retuning import sung_to
 from songstudio.song import (
+    Chord,
     Repeat,
     Section,
     SectionKind,
@@ -23,6 +33,7 @@ from songstudio.song import (
     bars_later,
     count_bars,
 )
+from songstudio.song.chords import transposed
 from songstudio.song.moving import insert_bars, remove_bars, with_parts_looped
 from songstudio.text import section_kind
 
@@ -177,6 +188,12 @@ def set_kind(song: Song, index: int, kind: SectionKind) -> Song:
     return _with(song, index, replace(section, name=name, kind=kind, corrected=True))
 
 
+def tempo_of(song: Song, index: int) -> float:
+    """The tempo at which a section opens."""
+    tick = song.sections[index].start_tick or 0
+    return [tempo.bpm for tempo in song.tempos if tempo.start_tick <= tick][-1]
+
+
 def set_tempo(song: Song, index: int, bpm: float) -> Song:
     """Sets the tempo from a section until the next change."""
     if (tick := song.sections[index].start_tick) is None:
@@ -196,7 +213,10 @@ def make_own(song: Song, index: int) -> Song:
 
 
 def sing_to(song: Song, index: int, other: int) -> Song:
-    """Links a section to another, and sets its words to that one's tune, bars and chords."""
+    """Links a section to another, and sets its words to that one's tune, bars and chords.
+
+    It keeps its own key and tempo.
+    """
     if any(line.locked for line in song.sections[index].lines):
         raise SongError("This section has locked lines. Unlock them to give it another tune.")
     song = make_own(song, index)
@@ -211,7 +231,44 @@ def sing_to(song: Song, index: int, other: int) -> Song:
         for ours, theirs in pairs.items()
     ]
     section = replace(section, lines=tuple(lines) or source.lines)
-    return reordered(song, (*song.sections[:index], section, *song.sections[index + 1 :]))
+    sung = reordered(song, (*song.sections[:index], section, *song.sections[index + 1 :]))
+    if section.start_tick is None or source.start_tick is None:
+        return sung
+    if semitones := key_interval(song, source.start_tick, section.start_tick):
+        sung = change_key(sung, index, semitones, to_the_end=False)
+    if (bpm := tempo_of(song, index)) == tempo_of(sung, index):
+        return sung
+    later = [i for i, s in enumerate(sung.sections) if i > index and s.start_tick is not None]
+    sung = set_tempo(sung, index, bpm)
+    return set_tempo(sung, later[0], tempo_of(song, later[0])) if later else sung
+
+
+def sing_line_to(song: Song, number: int, other: int) -> Song:
+    """Makes a line its own, with the tune and chords of its counterpart in another section."""
+    if song.lines[number].locked:
+        raise SongError("This line is locked. Unlock it to give it another tune.")
+    ours = song.section_lines[section_of(song, number)]
+    leader, frames = counterparts(song, ours, song.section_lines[other])[number], line_frames(song)
+    if number not in frames or leader not in frames:
+        raise SongError("Both lines need a tune first. Press Write.")
+    (start, stop), lent = frames[number], frames[leader]
+    by_ticks, semitones = start - lent[0], key_interval(song, lent[0], start)
+    tune = transposed_line(song.lines[leader].moved(by_ticks), semitones)
+    chords = [
+        Chord(
+            c.start_tick + by_ticks, transposed(c.symbol, semitones, song.key_at(start)), c.locked
+        )
+        for c in chords_in(song, lent)
+    ]
+    if (end := lent[1] + by_ticks) > stop:
+        song = insert_bars(song, stop, count_bars(song.meters, stop, end), number + 1)
+    lines = list(song.lines)
+    lines[number] = replace(sung_to(lines[number], tune), own=True)
+    try:
+        song = song.with_lines(dict(enumerate(clipped(lines))))
+    except SongError as error:
+        raise SongError("That tune would run into the line beside this one.") from error
+    return with_chords_in(song, (start, end), chords)
 
 
 def with_copies_sung(song: Song, copied: Collection[int], known: Collection[int]) -> Song:

@@ -68,6 +68,12 @@ def change_key(song: Song, index: int, semitones: int, to_the_end: bool) -> Song
     return _transposed(song, indices, (start, stop), semitones)
 
 
+def key_interval(song: Song, from_tick: int, to_tick: int) -> int:
+    """The semitones from the key at one place to that at another, or 0 if their modes differ."""
+    was, now = song.key_at(from_tick), song.key_at(to_tick)
+    return (now.tonic - was.tonic + 6) % 12 - 6 if was and now and was.minor == now.minor else 0
+
+
 def transpose_chords(song: Song, lines: Iterable[int], semitones: int) -> Song:
     """Transposes the chords under some lines, to go with their notes."""
     frames = line_frames(song)

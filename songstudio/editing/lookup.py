@@ -95,6 +95,15 @@ def line_frames(song: Song) -> dict[int, tuple[int, int]]:
     return frames
 
 
+def loop_span(song: Song, index: int) -> tuple[int, int] | None:
+    """A section's bars, begun and ended early by its pickup unless that would lose a note."""
+    span, notes = song.span(song.sections[index]), song.sections[index].notes
+    early = span[0] - notes[0].start_tick if span and notes else 0
+    if span and early > 0 and notes[-1].start_tick < span[1] - early:
+        return span[0] - early, span[1] - early
+    return span
+
+
 def syllable_on(line: Line, position: int) -> int | None:
     """The first syllable that is sung on a line's note."""
     singing = (i for i, s in enumerate(line.syllables) if s.link and position in s.link.notes)

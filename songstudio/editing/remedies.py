@@ -18,10 +18,11 @@ class Remedy(NamedTuple):
 
 
 def remedies(song: Song, number: int, aligned: Line | None) -> list[Remedy]:
-    """`aligned` is the line as the model would link it."""
+    """`aligned` is the line as the model would link it. No remedy makes a new clash."""
     line, found = song.lines[number], []
     word_of = [word for word in line.words for _ in word.syllables]
-    for strong, weak in clashes(line, song.meters):
+    fights = clashes(line, song.meters)
+    for strong, weak in fights:
         link, syllable = line.syllables[strong].link, line.syllables[strong].text
         if link and (mended := on_the_beat(song, number, (strong, weak))):
             tip = f"The stress of “{word_of[strong].text}” fights the beat. Click to mend it."
@@ -33,6 +34,8 @@ def remedies(song: Song, number: int, aligned: Line | None) -> list[Remedy]:
         if theirs.link and (not ours.link or ours.link.first_note != theirs.link.first_note):
             note = theirs.link.first_note
             moved = song.with_lines({number: room.move_syllable(line, index, note)})
+            if set(clashes(moved.lines[number], song.meters)) - set(fights):
+                continue
             tip = "The model would start this syllable on another note. Click to move it."
             found.append(Remedy(index, note, f"Move “{ours.text}” to note {note + 1}", tip, moved))
     return found

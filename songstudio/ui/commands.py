@@ -55,7 +55,7 @@ ROLL_MENU = (
 )
 LYRIC_MENU = (
     *("cut", "copy", "paste", None, "respell", None, "word_takes", "mend", "lock_words", None),
-    *("takes", "rewrite", "lock_lines", "own_lines", "realign", "delete_lines"),
+    *("takes", "rewrite", "lock_lines", "own_lines", "sing_lines_to", "realign", "delete_lines"),
 )
 
 
@@ -253,6 +253,7 @@ def song_menu(
         Command("rewrite", "&Rewrite Lines", melody.rewrite, "Ctrl+R"),
         Command("lock_lines", "&Lock or Unlock Lines", song.toggle_lock, "Ctrl+L"),
         Command("own_lines", "&Unlink or Link Lines", song.toggle_own, "Ctrl+U"),
+        Submenu("sing_lines_to", "Sing Lines to the Tune O&f", song.list_tunes),
         Command("delete_lines", "&Delete Lines", song.delete_lines),
         None,
         Command("new_chords", "New &Chords", melody.harmonize),

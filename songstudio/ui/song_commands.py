@@ -1,6 +1,11 @@
 """What menus and keys do to the selected lines and to the song as a whole."""
 
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
 from songstudio.editing import arrange, form, keys
+from songstudio.editing.lookup import section_of
 from songstudio.editing.reorder import without_lines
 from songstudio.song import Song
 from songstudio.ui.session import Session
@@ -28,6 +33,24 @@ class SongCommands:
             return song
 
         self._session.edit("Unlink Lines" if own else "Link Lines", change, follow=False)
+
+    def list_tunes(self, menu: QMenu) -> None:
+        song, lines = self._session.song, self._session.selection.lines
+        homes = {section_of(song, number) for number in lines}
+        for other, name in enumerate(form.section_names(song) if lines else ()):
+            if other not in homes and song.sections[other].has_notes:
+                menu.addAction(name.replace("&", "&&"), partial(self._sing_to, other))
+        if menu.isEmpty():
+            why = "No other section has a tune" if lines else "Select a line first"
+            menu.addAction(why).setEnabled(False)
+
+    def _sing_to(self, other: int) -> None:
+        def change(song: Song) -> Song:
+            for number in sorted(self._session.selection.lines):
+                song = form.sing_line_to(song, number, other)
+            return song
+
+        self._session.edit("Sing to Another Tune", change, follow=False)
 
     def delete_lines(self) -> None:
         lines = self._session.selection.lines

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from songstudio.audio import Mix, Player
-from songstudio.editing.lookup import Placed, last_tick, line_span, note_at
+from songstudio.editing.lookup import Placed, last_tick, line_span, loop_span, note_at
 from songstudio.song import Song, SongError, bar_start, meter_at
 from songstudio.ui.session import Session
 
@@ -121,7 +121,7 @@ class Transport(QObject):
         if len(selection.ticks) > 1 and (last := note_at(song, max(selection.ticks))):
             span = min(selection.ticks), last.note.end_tick
         if on and selection.section is not None:
-            span = song.span(song.sections[selection.section])
+            span = loop_span(song, selection.section)
         elif on and span:
             last_bar = bar_start(song.meters, span[1] - 1)
             span = (

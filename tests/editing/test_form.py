@@ -7,7 +7,7 @@ import pytest
 from songstudio import formats
 from songstudio.editing import chords, form, ideas, keys, notes, reorder, room
 from songstudio.editing.document import Document
-from songstudio.editing.lookup import last_tick
+from songstudio.editing.lookup import last_tick, loop_span
 from songstudio.editing.palette import key_chords, numeral
 from songstudio.editing.remedies import remedies
 from songstudio.editing.settling import settled
@@ -17,6 +17,7 @@ from songstudio.song import (
     Chord,
     Key,
     KeyChange,
+    Link,
     Note,
     Part,
     PartNote,
@@ -144,6 +145,43 @@ def test_a_section_is_sung_to_anothers_tune_with_its_own_words():
     assert (tune(song, 2)[1], song.source_of(song.sections[2])) == (tune(song, 1)[1], 1)
 
 
+@pytest.mark.parametrize("to_the_end", [False, True])
+def test_a_section_sung_to_anothers_tune_keeps_its_key_and_tempo(to_the_end):
+    song = form.set_tempo(keys.change_key(whole(), 2, 2, to_the_end), 2, 80)
+    song = song if to_the_end else form.set_tempo(song, 3, 100)
+    after = form.sing_to(song, 2, 1)
+    assert after.key_changes == song.key_changes
+    assert [form.tempo_of(after, n) for n in range(4)] == [form.tempo_of(song, n) for n in range(4)]
+    assert {note.pitch for note in after.sections[2].notes} == {62, 63, 64}
+    assert [symbol for _, symbol in tune(after, 2)[1]] == ["G", "A"]
+    assert (after.sections[2].repeats.semitones, tune(after, 3)) == (2, tune(song, 3))
+
+
+def test_one_line_is_sung_to_another_sections_tune_and_chords_in_its_own_key():
+    song = keys.change_key(whole(), 3, 2, True)
+    after = form.sing_line_to(song, 7, 0)
+    line = after.lines[7]
+    assert (line.own, line.sung, line.text) == (True, True, "Out to sea")
+    assert [(n.start_tick - 6 * LINE_TICKS, n.pitch - 2) for n in line.notes] == [
+        (n.start_tick, n.pitch) for n in song.lines[1].notes
+    ]
+    assert (after.lines[:7], after.chords[:7]) == (song.lines[:7], song.chords[:7])
+    assert after.chords[7].symbol == "Bm"
+
+
+def test_a_line_that_is_sung_to_a_longer_tune_gets_the_bars_for_it():
+    song = form.sing_line_to(form.resize(whole(), 0, 8), 3, 0)
+    assert [section.bars for section in song.sections] == [8, 8, 6, 6]
+    assert [tune(song, n) for n in (2, 3)] == [tune(whole(), n) for n in (2, 3)]
+
+
+def test_a_looped_section_is_heard_with_its_pickup():
+    song = whole()
+    assert loop_span(song, 1) == (SECTION, 2 * SECTION)
+    song = song.with_lines({2: song.lines[2].moved(-BEAT)})
+    assert loop_span(song, 1) == (SECTION - BEAT, 2 * SECTION - BEAT)
+
+
 def test_a_loop_fills_its_section_and_reads_back_as_it_was_typed():
     for bars in (["Dm", "G C"], ["Dm Dm Dm G", "C", "F"]):
         song = form.with_progression(whole(), 0, bars)
@@ -195,6 +233,22 @@ def test_mending_a_stress_leaves_no_note_too_short_to_sing():
     assert [note.length_ticks for note in remedy.song.notes] == [120, 120, 240]
 
 
+def test_the_models_move_is_not_offered_if_it_sets_a_stress_against_the_beat():
+    song = sung("Maybe so")
+    notes = [Note(BEAT * n, BEAT, 60 + n) for n in (3, 4, 5, 6, 7)]
+    ours, clashing, harmless = (
+        song.lines[0].with_notes(notes, links)
+        for links in (
+            [Link(0, 2), Link(2), Link(3, 2)],
+            [Link(0), Link(1, 2), Link(3, 2)],
+            [Link(0, 2), Link(2, 2), Link(4)],
+        )
+    )
+    song = song.with_lines({0: ours})
+    assert remedies(song, 0, clashing) == []
+    assert [remedy.text for remedy in remedies(song, 0, harmless)] == ["Move “so” to note 5"]
+
+
 def any_edit(song, random):
     index, other = (random.randrange(len(song.sections)) for _ in range(2))
     ticks = {note.start_tick for note in song.notes if random.random() < 0.05}
@@ -221,6 +275,7 @@ def any_edit(song, random):
             lambda: reorder.with_lines_twice(song, [n]),
             lambda: reorder.without_lines(song, [n]) if len(song.sections) > 2 else song,
             lambda: form.set_own(song, n, not line.own),
+            lambda: form.sing_line_to(song, n, other) if song.sections[other].has_notes else song,
             lambda: song.with_lines(
                 {n: random.choice([room.hold_until, room.move_syllable])(line, *place)}
             ),

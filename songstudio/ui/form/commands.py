@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from songstudio.editing import form, keys
-from songstudio.editing.lookup import section_at
+from songstudio.editing.lookup import loop_span, section_at
 from songstudio.song import SectionKind, Song, SongError
 from songstudio.ui import dialogs
 from songstudio.ui.roll.viewport import Viewport
@@ -94,7 +94,7 @@ class SectionCommands:
 
     def loop(self) -> None:
         song = self._session.song
-        if (index := self.chosen()) is not None and (span := song.span(song.sections[index])):
+        if (index := self.chosen()) is not None and (span := loop_span(song, index)):
             self._transport.set_loop(span)
             self._transport.play(span[0], loop=span)
 
@@ -117,8 +117,7 @@ class SectionCommands:
         if (index := self.chosen()) is None:
             return
         song = self._session.song
-        tick = song.sections[index].start_tick or 0
-        now = [tempo.bpm for tempo in song.tempos if tempo.start_tick <= tick][-1]
+        now = form.tempo_of(song, index)
         question = f"Tempo from {form.section_names(song)[index]} on"
         if bpm := dialogs.ask_number(self._window, question, round(now), range(30, 301)):
             self._edit("Change Tempo", partial(form.set_tempo, bpm=float(bpm)))

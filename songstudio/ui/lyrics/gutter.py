@@ -83,7 +83,11 @@ class Gutter(QWidget):
                 painter.drawText(rhyme, Qt.AlignmentFlag.AlignCenter, letters.get(number, ""))
                 if name := self.link_mark(number):
                     mark = QRectF(_LINK_PX + 2, top + height / 2 - 7, 13, 13)
-                    draw_icon(painter, name, mark, c.muted)
+                    if line.own:  # at this size, the two chains look much alike
+                        painter.setPen(Qt.PenStyle.NoPen)
+                        painter.setBrush(faded(c.accent, 60))
+                        painter.drawRoundedRect(mark.adjusted(-1, -1, 1, 1), 4, 4)
+                    draw_icon(painter, name, mark, c.text if line.own else c.muted)
 
     def link_mark(self, number: int) -> str:
         """The icon's name. A line that is only followed shows its link while it is selected."""
