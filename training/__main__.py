@@ -51,7 +51,7 @@ def _parser() -> argparse.ArgumentParser:
 
     aligner = command("aligner", "train the network that fits words to a tune")
     aligner.add_argument("-o", "--out", type=Path, required=True, help="the file to write")
-    aligner.add_argument("--steps", type=_count, default=2800, help="of training")
+    aligner.add_argument("--steps", type=_count, default=4200, help="of training")
     aligner.set_defaults(act=_aligner)
 
     evaluate = command("evaluate", "measure a model folder on the corpora")

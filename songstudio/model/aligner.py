@@ -28,6 +28,7 @@ from songstudio.text import plain
 
 FILE = "aligner.safetensors"
 WIDTH, RANK = 96, 32
+_DROPOUT = 0.2
 _SPELLINGS = 1024
 _PADDING = 4
 _SIZES = range(17)  # a time in steps, as twice its logarithm
@@ -81,12 +82,13 @@ class _Reader(nn.Module):
         super().__init__()
         self.embedding = FieldEmbedding(fields, WIDTH)
         self.context = nn.LSTM(WIDTH, WIDTH // 2, 2, batch_first=True, bidirectional=True)
+        self.dropout = nn.Dropout(_DROPOUT)
         self.hidden = nn.Linear(2 * WIDTH, 2 * WIDTH)
         self.out = nn.Linear(2 * WIDTH, outputs)
 
     def forward(self, rows: Tensor) -> Tensor:  # [B, T, field] -> [B, T, outputs]
-        x = self.embedding(rows)
-        x = torch.cat([x, self.context(x)[0]], -1)
+        x = self.dropout(self.embedding(rows))
+        x = self.dropout(torch.cat([x, self.context(x)[0]], -1))
         return self.out(F.gelu(self.hidden(x)))
 
 

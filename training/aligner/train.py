@@ -19,8 +19,8 @@ from training.data.parallel import map_songs
 from training.data.records import to_song
 from training.data.tidy import read_tidy
 
-SHARES = {"wikifonia": 30, "rockband": 35, "hymn": 15, "pop": 9, "standard": 5, "art": 4, "rock": 2}
-ROWS, RATE, WEIGHT_DECAY = 24, 8e-3, 0.05
+SHARES = {"wikifonia": 30, "rockband": 50, "hymn": 15, "pop": 9, "standard": 5, "art": 4, "rock": 2}
+ROWS, RATE, WEIGHT_DECAY = 24, 8e-3, 0.15
 
 
 class Batches(Dataset[dict[str, Tensor]]):
