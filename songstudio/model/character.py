@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from songstudio.model.fields import UNKNOWN
-from songstudio.model.grid import STEPS_PER_QUARTER, MeterKind
+from songstudio.model.grid import STEPS_PER_QUARTER
 from songstudio.model.phrase import Phrase, transposition
 from songstudio.song import Song
 from songstudio.song.key_finding import find_key
@@ -74,8 +74,7 @@ class Character:
         )
         inside = np.diff(np.repeat(np.arange(len(sizes)), sizes)) == 0
         gap, move = np.diff(onset)[inside], np.abs(np.diff(pitch))[inside]
-        compound = np.repeat([x.grid.meter_kind is MeterKind.SIX for x in phrases], sizes)
-        beat = np.where(compound, 3 * STEPS_PER_QUARTER // 2, STEPS_PER_QUARTER)
+        beat = np.repeat([phrase.grid.beat_steps for phrase in phrases], sizes)
         until_next = np.append(np.where(inside, np.diff(onset), 2 * beat[1:]), 2 * beat[-1])
         worded = any(line.words and line.notes for line in song.lines)
         return cls(

@@ -60,6 +60,10 @@ class Grid:
         return BAR_STEPS[self.meter_kind]
 
     @property
+    def beat_steps(self) -> int:
+        return STEPS_PER_QUARTER * (3 if self.meter_kind is MeterKind.SIX else 2) // 2
+
+    @property
     def bar_ticks(self) -> int:
         return self.bar_steps * self.step_ticks
 

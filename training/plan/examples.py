@@ -7,10 +7,12 @@ from dataclasses import astuple, replace
 import numpy as np
 
 from songstudio.analysis.mood import mood
+from songstudio.engine.melody import scansion
 from songstudio.engine.plan import cues
 from songstudio.engine.plan.cues import BARS, ECHOES, HEIGHTS, Floats, Stanza
 from songstudio.model.codec import Conditions, frame_bars, phrases
 from songstudio.model.grid import STEPS_PER_QUARTER, Grid
+from songstudio.model.lyric import Lyric
 from songstudio.model.phrase import Echo, Phrase
 from songstudio.song import TICKS_PER_QUARTER, SectionKind, Style
 from training.plan.songs import RealSong
@@ -40,6 +42,15 @@ def song_row(real: RealSong, conditions: Conditions) -> list[float]:
         (conditions.centre_pitch - conditions.key.tonic) % 12,
         *(-1 if trait is None else trait for trait in astuple(conditions.character)),
     ]
+
+
+def count_syllables(real: RealSong, counts: np.ndarray) -> None:
+    """Adds the song's to a table of `scansion.SHAPE`."""
+    for line in filter(lambda line: line.sung, real.song.lines):
+        phrase, kinds = Phrase.of(line, real.song.meters, 0), scansion.kinds(Lyric.of(line))
+        onsets = phrase.onset[phrase.held == 0]
+        if len(onsets) == len(kinds):  # an elision leaves a syllable no onset
+            np.add.at(counts, scansion.cells(phrase.grid.meter_kind, kinds, onsets), real.weight)
 
 
 def examples(real: RealSong, conditions: Conditions) -> Iterator[Example]:

@@ -1,4 +1,4 @@
-"""Fits a small network for each decision of the plan, and makes the table of real songs."""
+"""Fits a small network for each decision of the plan, and makes the tables of real songs."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,9 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from songstudio.engine.melody import scansion
 from songstudio.engine.plan import characters
 from songstudio.engine.plan.cues import BARS, ECHOES, HEIGHTS, REACH, STARTS, Floats
-from training.plan.examples import conditions_of, examples, song_row
+from training.plan.examples import conditions_of, count_syllables, examples, song_row
 from training.plan.songs import RealSong
 
 _CHOICES = {
@@ -27,15 +28,17 @@ _HIDDEN, _BATCH, _MOST_STEPS, _CHECK_STEPS = 48, 256, 2000, 25
 
 @dataclass
 class Lessons:
-    """For each decision its cues, choices and weights; and a row for each song."""
+    """For each decision its cues, choices and weights; a row for each song; and their syllables."""
 
     decisions: dict[str, tuple[Tensor, Tensor, Tensor]]
     songs: np.ndarray
+    syllables: np.ndarray
 
     @classmethod
     def of(cls, songs: Iterable[RealSong]) -> "Lessons":
-        found, rows = defaultdict(list), []
+        found, rows, syllables = defaultdict(list), [], np.zeros(scansion.SHAPE)
         for real in songs:
+            count_syllables(real, syllables)
             if conditions := conditions_of(real):
                 rows.append(song_row(real, conditions))
                 for decision, cues, choice in examples(real, conditions):
@@ -46,13 +49,15 @@ class Lessons:
                 for decision, each in found.items()
             },
             np.array(rows),
+            syllables,
         )
 
 
 def fit(train: Lessons, valid: Lessons) -> tuple[dict[str, np.ndarray], list[dict[str, str]]]:
     """The plan model's tables, and each decision's loss on the valid songs."""
     torch.manual_seed(0)
-    tables, rows = {characters.TABLE: _with_tempos(train.songs)}, []
+    tables = {characters.TABLE: _with_tempos(train.songs), scansion.TABLE: train.syllables}
+    rows = []
     for decision, choices in _CHOICES.items():
         seen, unseen = train.decisions[decision], valid.decisions[decision]
         network, nats = _network(seen, unseen, choices)
@@ -67,7 +72,7 @@ def fit(train: Lessons, valid: Lessons) -> tuple[dict[str, np.ndarray], list[dic
                 "Nats, by the model": f"{nats:.2f}",
             }
         )
-    return {name: np.ascontiguousarray(x, np.float32) for name, x in tables.items()}, rows
+    return {name: np.ascontiguousarray(x, np.float16) for name, x in tables.items()}, rows
 
 
 def _padded(cues: Floats) -> Floats:

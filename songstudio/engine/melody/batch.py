@@ -144,7 +144,7 @@ def _empty_tables(shape: Shape) -> Tables[np.ndarray]:
         pitch_by_place=floats(places, len(PITCHES)),
         pitch_by_onset=floats(onsets, 2, len(PITCHES)),
         advance_rewards=floats(places, len(Advance)),
-        scales=floats(2),
+        scales=floats(3),
         length_shares=floats(notes, candidates),
         noise=floats(notes, candidates, sum(CHOICES)),
     )

@@ -10,8 +10,6 @@ from songstudio.model.codec import Conditions
 from songstudio.model.grid import Grid, MeterKind
 from songstudio.song import MAX_TICK, Chord, Key, Line, Note, parse_chord
 
-_BEATS_A_BAR = {MeterKind.FOUR: 4, MeterKind.THREE: 3, MeterKind.SIX: 2}
-
 
 def _tick(chord: Chord) -> int:
     return chord.start_tick
@@ -39,7 +37,7 @@ class ChordTrack:
     def place_from_words(self, line: Line, slot: Slot) -> None:
         """Start each chord with its syllable, or on the beat that the syllable anticipates."""
         grid, chords = slot.grid, []
-        beat_ticks = grid.bar_ticks // _BEATS_A_BAR[grid.meter_kind]
+        beat_ticks = grid.beat_steps * grid.step_ticks
         for syllable in line.syllables:
             if syllable.chord and syllable.link:
                 note = line.notes[syllable.link.first_note]

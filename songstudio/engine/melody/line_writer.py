@@ -79,9 +79,9 @@ class LineWriter:
         return replace(task, brief=brief, given=given)
 
     def _choose(self, task: LineTask, drawn: Candidates) -> tuple[int, bool]:
-        """The first candidate that is new, with about the fewest faults, and whether any is."""
+        """The candidate with the fewest faults that is new, and whether any is."""
         faults = ranker.faults(task, drawn)
-        ranked = np.argsort(np.maximum(faults, faults.min() + WEIGHTS.tolerated), kind="stable")
+        ranked = np.argsort(faults)
         original = []
         for index in ranked.tolist():
             phrase = drawn.phrase(index)

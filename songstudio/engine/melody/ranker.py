@@ -1,20 +1,17 @@
-"""Counts the faults of whole candidates for a line. It has no opinion on lines without any.
-
-Seeking a best line instead would make every song the same song. Each function gives one value for
-each candidate.
-"""
+"""Counts the faults of whole candidates for a line. Each function gives one value for each."""
 
 import numpy as np
 
+from songstudio.engine.melody import habits, scansion
 from songstudio.engine.melody.rewards import chord_tables, sounding
 from songstudio.engine.melody.task import Candidates, Flags, Floats, LineTask
-from songstudio.engine.prosody import EIGHTH, LONG, weight
+from songstudio.engine.prosody import EIGHTH
 from songstudio.engine.weights import WEIGHTS
 from songstudio.model.grid import STEPS_PER_QUARTER
 from songstudio.model.phrase import Echo, Phrase
 
 _ALIKE = 0.7  # the share of a tune that two takes may not have in common
-_THIRD, _FOURTH, _FIFTH, _SIXTH = 4, 5, 7, 9
+_THIRD, _FIFTH, _SIXTH = 4, 7, 9
 _LEAST_SHARED = {  # of the parent's rhythm and of its tune
     Echo.RHYTHM: (0.75, 0.0),
     Echo.VARIED: (0.5, 0.5),
@@ -34,28 +31,25 @@ def was_heard(task: LineTask, phrase: Phrase) -> bool:
 
 
 def faults(task: LineTask, drawn: Candidates) -> Floats:
-    surprise = np.maximum(drawn.surprise - WEIGHTS.surprising, 0) * drawn.real
-    flatness = np.maximum(_FOURTH - np.ptp(drawn.pitch, axis=1), 0) * (drawn.size > 5)
     return (
-        misfit(task, drawn)
+        WEIGHTS.surprise_fault * (drawn.surprise * drawn.real).sum(1)
+        - WEIGHTS.scansion_fault * _scansion(task, drawn).sum(1)
+        + WEIGHTS.weak_syllable_fault * _weak_syllables(task, drawn)
+        + WEIGHTS.broken_phrase_fault * _broken_phrases(task, drawn)
+        + WEIGHTS.misfit_fault * misfit(task, drawn)
         + WEIGHTS.echo_fault * _unlike_parent(task, drawn)
         + WEIGHTS.height_fault * _off_height(task, drawn)
-        + WEIGHTS.timing_fault * _ill_timed(task, drawn)
-        + WEIGHTS.broken_phrase_fault * _broken_phrases(task, drawn)
-        + WEIGHTS.drone_fault * np.maximum(_longest_circling(drawn) - WEIGHTS.longest_drone, 0)
-        + WEIGHTS.flat_fault * flatness
+        + WEIGHTS.character_fault * _out_of_character(task, drawn)
         + WEIGHTS.leap_fault * _wide_leaps(task, drawn)
-        + WEIGHTS.surprise_fault * surprise.sum(1)
         + (WEIGHTS.closing_fault * _tacked_on(drawn) if task.goal is not None else 0)
-        + (WEIGHTS.hook_fault * _lacks_of_a_hook(drawn) if task.hook else 0)
+        + (1 + task.hook) * (_shapeless(task, drawn) + _ill_timed(task, drawn))
     )
 
 
 def misfit(task: LineTask, drawn: Candidates) -> Floats:
     """The faults that a tune may have under other words or over other chords."""
-    stress = WEIGHTS.stress_fault * _misplaced_stresses(task, drawn)
-    weak = WEIGHTS.weak_syllable_fault * _weak_syllables(task, drawn)
-    return stress + weak + WEIGHTS.dissonance_fault * dissonance(task, drawn)
+    misplaced = np.maximum(-_scansion(task, drawn) - WEIGHTS.slight_misfit, 0)
+    return misplaced.sum(1) + dissonance(task, drawn)
 
 
 def dissonance(task: LineTask, drawn: Candidates) -> Floats:
@@ -74,14 +68,10 @@ def dissonance(task: LineTask, drawn: Candidates) -> Floats:
     return (sour * heard).sum(1) + np.maximum(((~tones[at] - 0.5) * heard).sum(1), 0)
 
 
-def _misplaced_stresses(task: LineTask, drawn: Candidates) -> Floats:
-    """Words stressed against the beat, and a "the" heavier than its noun: most on a downbeat."""
-    onset, order, strength = drawn.syllable_onset, task.stress_order[1:], task.strengths
-    gap = np.diff(onset, append=onset[:, -1:] + LONG)
-    rise = np.diff(weight(drawn.grid.meter_kind, onset, gap))
-    upstaged = (order == 0) & (strength[:-1] < 0) & (strength[1:] > 0) & (rise < 0)
-    downbeat = onset[:, :-1] % drawn.grid.bar_steps == 0
-    return (((order != 0) & (order * rise <= 0)) + upstaged * (0.5 + 0.5 * downbeat)).sum(1)
+def _scansion(task: LineTask, drawn: Candidates) -> Floats:
+    """[candidate, syllable]: how well each but the last fits its rhythm."""
+    cells = scansion.cells(drawn.grid.meter_kind, task.kinds, drawn.syllable_onset)
+    return scansion.fit()[cells][:, :-1]
 
 
 def _weak_syllables(task: LineTask, drawn: Candidates) -> Floats:
@@ -116,16 +106,24 @@ def _off_height(task: LineTask, drawn: Candidates) -> Floats | float:
     return np.maximum(np.abs(mean - setting["centre"] - setting["register"]) - 1, 0)
 
 
+def _out_of_character(task: LineTask, drawn: Candidates) -> Floats | float:
+    if not task.habits:
+        return 0.0
+    marks = habits.marks(drawn.grid, drawn.onset, drawn.length, drawn.pitch, drawn.syllable)
+    return task.habits.distance((marks * drawn.real[:, 1:, None]).sum(1), drawn.size - 1)
+
+
 def _ill_timed(task: LineTask, drawn: Candidates) -> Floats:
-    """There should be a breath at the end, no longer wait inside the line, and no idle bars."""
+    """A line should end on its longest wait, with a note to hold, a breath and no idle bars."""
     next_start, bar = task.brief.next_start, drawn.grid.bar_steps
-    if next_start < 0:
-        return np.zeros(len(drawn.size))
-    room, closes = next_start - drawn.onset[:, -1], task.goal is not None
+    room = next_start - drawn.onset[:, -1] if next_start >= 0 else np.full(len(drawn.size), bar)
+    closes = task.goal is not None
     breathless = room * task.step_s < (1 + closes) * WEIGHTS.breath_s
-    stalls = np.diff(drawn.onset).max(1, initial=0) > np.maximum(room, bar * 3 // 4)
     idle = np.clip(room / bar - WEIGHTS.most_idle_bars - closes / 2, 0, 2)
-    return breathless + 0.5 * stalls + idle
+    stall = np.maximum(np.diff(drawn.syllable_onset).max(1, initial=0) - room.clip(max=bar), 0)
+    held = np.minimum(drawn.length[:, -1], room - EIGHTH)
+    clipped = np.maximum(WEIGHTS.held_quarters - held / STEPS_PER_QUARTER, 0)
+    return WEIGHTS.timing_fault * (breathless + idle + stall / bar + clipped / 2)
 
 
 def _broken_phrases(task: LineTask, drawn: Candidates) -> Floats:
@@ -135,11 +133,22 @@ def _broken_phrases(task: LineTask, drawn: Candidates) -> Floats:
     return (_runs_on(task)[before] & breaks).sum(1)
 
 
-def _longest_circling(drawn: Candidates) -> Floats:
-    """The most notes running that stay on one pitch, or swing between two."""
-    note = np.arange(drawn.pitch.shape[1])
+def _shapeless(task: LineTask, drawn: Candidates) -> Floats:
+    """Repeated pitches, circling, zigzags and a narrow span."""
+    steps, note = np.diff(drawn.pitch), np.arange(drawn.pitch.shape[1])
+    repeated = ((steps == 0) & drawn.real[:, 1:]).sum(1) / np.maximum(drawn.size - 1, 1)
+    # The most notes running that stay on one pitch, or swing between two.
     moved = np.where(note < 2, 0, drawn.pitch != np.roll(drawn.pitch, 2, 1))
-    return ((note + 1 - np.maximum.accumulate(note * moved, axis=1)) * drawn.real).max(1)
+    circling = ((note + 1 - np.maximum.accumulate(note * moved, axis=1)) * drawn.real).max(1)
+    heading = np.take_along_axis(steps, np.maximum.accumulate(note[:-1] * (steps != 0), axis=1), 1)
+    turns = (heading[:, 1:] * heading[:, :-1] < 0).sum(1) / drawn.size
+    narrow = np.minimum(drawn.size, _FIFTH) - np.ptp(drawn.pitch, axis=1)
+    return (
+        WEIGHTS.repeated_pitch_fault * np.maximum(repeated - WEIGHTS.most_repeated, 0)
+        + WEIGHTS.drone_fault * np.maximum(circling - WEIGHTS.longest_drone, 0)
+        + WEIGHTS.zigzag_fault * turns
+        + WEIGHTS.flat_fault * np.maximum(narrow, 0)
+    )
 
 
 def _wide_leaps(task: LineTask, drawn: Candidates) -> Floats:
@@ -164,13 +173,3 @@ def _tacked_on(drawn: Candidates) -> Floats:
     leap = np.abs(last - drawn.pitch[np.arange(len(last)), np.maximum(drawn.size - 2, 0)])
     above = last - np.where(before, drawn.pitch, drawn.pitch[:, :1]).max(1)
     return np.maximum(leap - _THIRD, 0) ** 0.5 + np.maximum(above - 2, 0) ** 0.5
-
-
-def _lacks_of_a_hook(drawn: Candidates) -> Floats:
-    """A hook has a shape of several pitches, does not drone, and has a note to hold."""
-    pitches = 1 + (np.diff(np.sort(drawn.pitch)) != 0).sum(1)
-    flat = (pitches < np.minimum(drawn.size, 3 + (drawn.size > 6))) | (
-        np.ptp(drawn.pitch, axis=1) < np.minimum(drawn.size, 5) - 1
-    )
-    unheld = drawn.length.max(1) < 3 * STEPS_PER_QUARTER // 2
-    return 1.0 * flat + (_longest_circling(drawn) > 3) + 0.5 * unheld

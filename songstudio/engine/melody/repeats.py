@@ -30,7 +30,7 @@ def same_pitches(task: LineTask, plan: LinePlan) -> Given:
     parent = _singable_parent(task, plan)
     if not parent or len(parent) > task.latest - task.earliest:
         return Given()
-    sour = WEIGHTS.dissonance_fault * dissonance(task, Candidates.of(parent))[0]
+    sour = dissonance(task, Candidates.of(parent))[0]
     if sour > WEIGHTS.repeat_faults and not plan.refrain:
         return Given()
     return Given((), tuple(parent.pitch.tolist()), tuple(parent.advance.tolist()))

@@ -7,13 +7,13 @@ from functools import cache
 
 import numpy as np
 
+from songstudio.engine.melody import scansion
 from songstudio.engine.melody.places import Places
 from songstudio.engine.melody.task import Flags, Floats, LineTask
 from songstudio.engine.prosody import SIXTEENTH, weight
 from songstudio.engine.weights import WEIGHTS
 from songstudio.model.fields import Ints
-from songstudio.model.grid import BAR_STEPS, STEPS_PER_QUARTER, MeterKind
-from songstudio.model.lyric import Place
+from songstudio.model.grid import BAR_STEPS, MeterKind
 from songstudio.model.melody import GAPS
 from songstudio.model.phrase import PITCHES, Advance
 from songstudio.song import Key
@@ -43,8 +43,8 @@ def for_onsets(task: LineTask, places: Places, latest: Ints, onsets: Ints) -> Fl
     if task.start is not None:
         away = np.maximum(task.start - SIXTEENTH - onsets, onsets - task.start - 2 * SIXTEENTH)
         scores[0] -= WEIGHTS.off_start_cost / SIXTEENTH * np.maximum(away, 0)
-    weak = _weak(task)[places.syllable] & first_notes
-    scores[weak] -= WEIGHTS.weak_downbeat_cost * (onsets % brief.grid.bar_steps == 0)
+    ahead = scansion.prospects(brief.grid.meter_kind, task.kinds, stress_cost(task))
+    scores[first_notes] += ahead[:, onsets % brief.grid.bar_steps][places.syllable[first_notes]]
     if parent := task.followed:
         scores += WEIGHTS.follow_reward * (parent.onset[parent.nearest(onsets)] == onsets)
     if brief.syllable_chords:
@@ -59,13 +59,6 @@ def for_onsets(task: LineTask, places: Places, latest: Ints, onsets: Ints) -> Fl
     return scores
 
 
-def _weak(task: LineTask) -> Flags:
-    """The unstressed syllables, but for a word like "I" or "you" that opens or ends the line."""
-    weak = task.strengths < 0
-    weak[[0, -1]] &= task.brief.lyric.place[[0, -1]] != Place.WHOLE_WORD
-    return weak
-
-
 def for_gaps(task: LineTask, steps: int) -> Floats:
     """[gap]: no note is too short to sing, unless `steps` is all the room that there is."""
     shortest = min(max(2, WEIGHTS.shortest_note_s / task.step_s), steps)
@@ -73,33 +66,21 @@ def for_gaps(task: LineTask, steps: int) -> Floats:
 
 
 def stress_rules(task: LineTask, places: Places) -> Ints:
-    """Each place's row of `misstressed`."""
-    strength, order = task.strengths, task.stress_order
-    after_weak = np.append(False, strength[:-1] < 0)
-    rules = np.select([order < 0, order > 0, after_weak & (strength > 0), after_weak], [1, 2, 3, 4])
-    return rules[places.syllable] * (1 - places.held)
+    """Each place's row of `misstressed`: the kind of the syllable that it ends, if it ends one."""
+    return np.append(0, task.kinds)[places.syllable] * (1 - places.held)
 
 
 @cache
 def misstressed() -> Floats:
-    """[rule, last onset's position id, gap]: how far a syllable there would go against its words.
-
-    The rules: none; it should be lighter than the last syllable of its word, or heavier; it is
-    strong and follows a weak one; it follows a weak one, which should not be dwelt on.
-    """
-    rises = [np.zeros((1, len(GAPS)), dtype=np.int64)]
-    for kind in MeterKind:
-        last = np.arange(BAR_STEPS[kind])[:, None]
-        rises.append(weight(kind, last + _GAPS) - weight(kind, last, _GAPS))
-    rise = np.concatenate(rises)
-    dwelt_on = np.broadcast_to(_GAPS > STEPS_PER_QUARTER, rise.shape) / 2
-    rules = [0 * rise, rise >= 0, (rise <= 0) + dwelt_on, (rise < 0) / 2 + dwelt_on, dwelt_on]
-    return np.stack(rules).astype(np.float32)
+    """[kind, last onset's position id, gap]: how badly a syllable of that length fits its words."""
+    starts = [(kind, np.arange(BAR_STEPS[kind])[:, None]) for kind in MeterKind]
+    fits = [scansion.fit()[:, *scansion.rhythms(kind, x, x + _GAPS)] for kind, x in starts]
+    return -np.pad(np.concatenate(fits, 1), ((0, 0), (1, 0), (0, 0))).astype(np.float32)
 
 
 def stress_cost(task: LineTask) -> float:
     """Higher when following a tune, or keeping its rhythm would outweigh the new words."""
-    return WEIGHTS.stress_cost + (WEIGHTS.follow_reward if task.followed else 0)
+    return WEIGHTS.stress_costs[bool(task.followed)]
 
 
 def for_leaps() -> Floats:
@@ -119,8 +100,10 @@ def for_pitches_by_place(task: LineTask, places: Places) -> Floats:
     if task.goal is not None:
         reward = WEIGHTS.ending_reward + task.chords_yield * 2 * WEIGHTS.closing_off_chord_cost
         scores[final] += reward * (task.goal == _CLASSES)
+        away = np.maximum(np.abs((_CLASSES - task.goal + 6) % 12 - 6) - 2, 0)
+        scores[places.notes_left == 1] -= WEIGHTS.far_from_ending_cost * away
     if brief.syllable_chords:
-        costs = np.where(final, _last_note_cost(task), max(WEIGHTS.off_chord_costs))
+        costs = np.where(final, _last_note_cost(task), WEIGHTS.off_chord_cost)
         scores += _against_chords(brief.tones_at(places.syllable, places.syllable), costs)
     given = np.clip(task.given.pitch, PITCHES[0], PITCHES[-1])
     scores[: len(given)] = FORBIDDEN * (given[:, None] != _PITCHES)
@@ -131,8 +114,7 @@ def for_pitches_by_onset(task: LineTask, onsets: Ints) -> Floats:
     """[onset, whether it is the last syllable's, pitch]"""
     scores = np.zeros((len(onsets), 2, len(PITCHES)), dtype=np.float32)
     if not task.brief.syllable_chords:
-        costs = np.take(WEIGHTS.off_chord_costs, weight(task.brief.grid.meter_kind, onsets, 1))
-        scores[:, 0] = _against_chords(task.brief.tones_at(onsets, onsets), costs)
+        scores[:, 0] = _against_chords(task.brief.tones_at(onsets, onsets), np.zeros(len(onsets)))
         held_over = sounding(task, onsets, onsets)
         scores[:, 1] = _against_chords(held_over, np.full(len(onsets), _last_note_cost(task)))
     pulls = [(take, -WEIGHTS.shun_cost * task.attempt) for take in task.heard if task.attempt]

@@ -60,7 +60,7 @@ class Step(nn.Module):
         onsets = tables.step_by_onset.shape[1]
         at = line * tables.following.shape[1] + place
         given, stress, final, held, hold_onset, hold_note = _rows(tables.place_facts, at).unbind(-1)
-        sharpness, stress_reward = tables.scales[:, None].split(1, -1)
+        gap_sharpness, pitch_sharpness, stress_reward = tables.scales[:, None].split(1, -1)
         noise = tables.noise.index_select(1, note).squeeze(1)
         gap_noise, pitch_noise, advance_noise = noise.split(CHOICES, -1)
 
@@ -77,7 +77,7 @@ class Step(nn.Module):
         choices = (at * onsets + last_onset)[..., None] + self.gaps
         scores = _rows(tables.onset_rewards.flatten(0, 1), choices) + tables.gap_rewards[:, None]
         scores += stress_reward * _pair(self.misstressed, stress, rows[..., STEP["position"]])
-        drawn = last_onset + (scores + gap_noise + sharpness * gap_logits).argmax(-1)
+        drawn = last_onset + (scores + gap_noise + gap_sharpness * gap_logits).argmax(-1)
         # A candidate that has ended runs on, unheeded, and must stay inside the tables.
         onset = torch.where(given > 0, given, drawn).clamp(max=onsets - len(GAPS))
         gap, now = (onset - last_onset).clamp(0, GAPS[-1]) + 1, line * onsets + onset
@@ -86,7 +86,7 @@ class Step(nn.Module):
         pitch_logits, state = self.heads.pitch_logits(state, rows, _put(placed, PLACED["gap"], gap))
         scores = _rows(tables.pitch_by_place, at) + _pair(self.leap_rewards, held, last_pitch)
         scores += _pair(tables.pitch_by_onset.flatten(0, 1), now, final)
-        pitch = (scores + pitch_noise + sharpness * pitch_logits).argmax(-1) + 1
+        pitch = (scores + pitch_noise + pitch_sharpness * pitch_logits).argmax(-1) + 1
         interval = _pair(self.interval_ids, last_pitch, pitch)
 
         pitched = torch.stack([pitch, interval], -1)

@@ -44,7 +44,9 @@ class Tables(NamedTuple, Generic[Array]):
     pitch_by_place: Array  # [P, pitch]
     pitch_by_onset: Array  # [O, 2, pitch]
     advance_rewards: Array  # [P, Advance]
-    scales: Array  # [2]: 1 / temperature, and the reward for a wrong stress
+    scales: (
+        Array  # [3]: 1 / temperature for a gap and for a pitch, and the reward for a wrong stress
+    )
     length_shares: Array  # [T, K]: the quantile of the network's odds at which a length is taken
     noise: Array  # [T, K, sum(CHOICES)]
 
@@ -70,6 +72,7 @@ def tables_of(
     facts[: len(given.advance), -2:] = -UNKNOWN
     # Bounding the noise rules out unlikely choices at no cost.
     noise = gumbel(rng, (places.most_notes, count, sum(CHOICES)))
+    pitch_temperature = temperature * WEIGHTS.pitch_temperature
     return Tables(
         *_network_rows(task, places, onsets),
         place_facts=facts,
@@ -81,7 +84,7 @@ def tables_of(
         pitch_by_place=rewards.for_pitches_by_place(task, places),
         pitch_by_onset=rewards.for_pitches_by_onset(task, onsets),
         advance_rewards=rewards.for_advances(task, places),
-        scales=np.array([1 / temperature, -rewards.stress_cost(task)]),
+        scales=np.array([1 / temperature, 1 / pitch_temperature, -rewards.stress_cost(task)]),
         length_shares=rng.uniform(*WEIGHTS.length_shares, noise.shape[:2]),
         noise=noise.clip(_LOWEST_NOISE, _LOWEST_NOISE + WEIGHTS.unlikely),
     )

@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from songstudio.engine.prosody import strengths, stress_order
+from songstudio.engine.melody import scansion
+from songstudio.engine.melody.habits import Habits
+from songstudio.engine.prosody import strengths
 from songstudio.model.fields import Ints
 from songstudio.model.grid import Grid
 from songstudio.model.melody import Brief
@@ -38,6 +40,7 @@ class LineTask:
     step_s: float
     start: int | None = None  # the first sixteenth of the eighth in which it should come in
     given: Given = field(default_factory=Given)
+    habits: Habits | None = None  # None where it only has to keep to its parent
     hook: bool = False
     chords_yield: bool = False  # the chord under its last note can be changed to suit the goal
     next_pitch: int | None = None  # where the following line is known to start
@@ -45,12 +48,12 @@ class LineTask:
     attempt: int = 0
 
     @cached_property
-    def stress_order(self) -> Ints:
-        return stress_order(self.brief.lyric)
-
-    @cached_property
     def strengths(self) -> Ints:
         return strengths(self.brief.lyric)
+
+    @cached_property
+    def kinds(self) -> Ints:
+        return scansion.kinds(self.brief.lyric)
 
     @property
     def goal(self) -> int | None:

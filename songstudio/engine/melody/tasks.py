@@ -8,6 +8,7 @@ import numpy as np
 
 from songstudio.engine.melody import notes
 from songstudio.engine.melody.chord_track import ChordTrack
+from songstudio.engine.melody.habits import Habits
 from songstudio.engine.melody.ranker import alike
 from songstudio.engine.melody.task import Given, LineTask
 from songstudio.engine.options import Keep
@@ -24,7 +25,9 @@ from songstudio.song import Clock, Line
 
 _MOST_STRETCH = 1.3  # past this ratio of syllables, one tune cannot be kept for two lines
 _PARENTS_TRIED = 8  # for a line that stays
+_RECENT = 12  # lines that show how well a song has kept to its character
 _HEADROOM = 2.5  # semitones between a line's height and the ends of the range
+_FOOTROOM = 2  # more at the singer's lowest note, where a line would mumble
 _NARROWEST = 10  # semitones, which making room for a transposed repeat must leave
 
 
@@ -69,6 +72,7 @@ class LineTasks:
             step_s,
             start=None if echo >= Echo.CLOSE else max(plan.start, earliest),
             given=given,
+            habits=None if echo >= Echo.CLOSE else self._habits(number),
             chords_yield=plan.final and self.owns_chords(number),
             hook=number in self.form.hook,
             next_pitch=None
@@ -122,7 +126,7 @@ class LineTasks:
                 np.array(self._pitches(number)) - setting["centre"],
                 self._reach(number),
             )
-            lowest, highest = max(pitches[0], -reach), min(pitches[-1], reach)
+            lowest, highest = max(pitches[0] + _FOOTROOM, -reach), min(pitches[-1], reach)
             setting["register"] = round(
                 min(max(plan.height, lowest + _HEADROOM), highest - _HEADROOM)
             )
@@ -148,6 +152,11 @@ class LineTasks:
     def _setting(self, number: int, grid: Grid) -> dict[str, int]:
         conditions = replace(self.conditions(number), character=self.plan.settings.told)
         return conditions.setting(grid) | self.form.role(number)
+
+    def _habits(self, number: int) -> Habits:
+        position = self._position[number]
+        recent = self.form.order[max(0, position - _RECENT) : position]
+        return Habits.of(self.conditions(number).character, [self.phrases[n] for n in recent])
 
     def _reach(self, number: int) -> float:
         return (self.conditions(number).character.range or 12) / 2 + WEIGHTS.reach_margin

@@ -46,7 +46,8 @@ def draw_bars(
     odds = np.where(hurried[:, None, None], _NEVER, odds)
     filled = np.array([stanza.natural_bars(stanza.sizes[i]) for i in lines])
     empty = np.maximum(np.array(BARS) - filled[:, None] - WEIGHTS.most_idle_bars, 0)
-    odds -= WEIGHTS.empty_bar_cost * empty[:, None, None]
+    lacking = np.clip(filled[:, None] + WEIGHTS.breath_bars - np.array(BARS), 0, 1)
+    odds -= (WEIGHTS.empty_bar_cost * empty + WEIGHTS.crowded_bar_cost * lacking)[:, None, None]
     odds[:, :, 1::2] -= WEIGHTS.odd_start_cost * (np.array(BARS) > 1)
     odds[:, :, 0::2] -= WEIGHTS.odd_start_cost / 2 * (np.array(BARS) == 3)
     if len(lines) > _LONGEST_RUN:

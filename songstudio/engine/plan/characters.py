@@ -17,8 +17,8 @@ from songstudio.song import Style
 TABLE = "songs"
 # `weight` evens out the corpora. `degree` is the semitones from the tonic up to the median pitch.
 COLUMNS = ("weight", "style", "meter", "minor", "mood", "syllables", "bpm", "degree", *TRAITS)
-# The chords have their colour already, and overstating the others makes a tune drone.
-_TOLD_PLAINLY = ("colour", "range", "repeated_pitches")
+# The chords have their colour already, and overstating the others makes a tune drone or jump.
+_TOLD_PLAINLY = ("colour", "range", "repeated_pitches", "skips", "rests")
 _OTHER_COST = 7.0  # for another style, meter or mode: they count where few songs have ours
 _SYLLABLES_SPREAD, _TEMPO_SPREAD = 0.3, 0.12  # in doublings
 
@@ -70,7 +70,6 @@ class Examples:
         index = draw(scores, rng)
         row = {name: float(column[index]) for name, column in songs.items()}
         traits = {name: row[name] for name in TRAITS if row[name] >= 0}
-        traits["range"] = max(traits["range"], WEIGHTS.least_range)
         overstated = {name: self._overstated(name, value) for name, value in traits.items()}
         characters = Character(**traits), Character(**overstated)
         return Example(*characters, row["syllables"], row["bpm"], int(row["degree"]))

@@ -16,6 +16,7 @@ from songstudio.engine.prosody import EIGHTH
 from songstudio.engine.weights import WEIGHTS
 from songstudio.model.chords import CHORD_TONES, tonic_chord
 from songstudio.model.codec import frame_bars
+from songstudio.model.grid import STEPS_PER_QUARTER
 from songstudio.model.phrase import Echo, Phrase
 from songstudio.song import Clock, Key, SectionKind, Song, Style
 
@@ -111,7 +112,7 @@ class LinePlanner:
         stanza.starts.append(self._start(stanza, i, number, parent if echo >= Echo.CLOSE else None))
         height = None
         if parent is None or echo is Echo.RHYTHM:
-            scores = self.model.logits("rise", stanza.rise_cues(i)) / WEIGHTS.height_temperature
+            scores = self.model.logits("rise", stanza.rise_cues(i)) / WEIGHTS.rise_temperature
             scores += _NEVER * ((_HEIGHTS < 0) & (number in self.form.hook))
             height = round(level + HEIGHTS[draw(scores, self.rng)])
         self._heights[number] = self._height_of(parent) if height is None else height
@@ -138,10 +139,10 @@ class LinePlanner:
         if len(form.order) == len(numbers):
             return 0.0
         scores = (
-            self.model.logits("level", stanza.level_cues(self._levels)) / WEIGHTS.height_temperature
+            self.model.logits("level", stanza.level_cues(self._levels)) / WEIGHTS.level_temperature
         )
         verse, chorus = (self._levels.get(kind) for kind in (SectionKind.VERSE, SectionKind.CHORUS))
-        lift = WEIGHTS.least_chorus_lift
+        lift = round(WEIGHTS.least_chorus_lift * (stanza.conditions.character.range or 12))
         if stanza.kind is SectionKind.CHORUS:
             scores += _NEVER * np.maximum(
                 (lift // 2 if verse is None else verse + lift) - _HEIGHTS, 0
@@ -206,7 +207,8 @@ class LinePlanner:
         if not i:
             return None, Echo.NEW
         scores = self.model.logits("echo", stanza.echo_cues(i))
-        scores += 0 if stanza.style is Style.HYMN else np.array(WEIGHTS.echo_rewards)
+        by_style = {Style.HYMN: 0, Style.STANDARD: WEIGHTS.standard_echo_rewards}
+        scores += np.array(by_style.get(stanza.style, WEIGHTS.echo_rewards))
         same, parallel = stanza.likenesses(i)
         bound = same if same.any() else parallel
         if bound.any():
@@ -258,10 +260,13 @@ class LinePlanner:
         return slot.limit_tick + slot.grid.bar_ticks // 4 * runs_on
 
     def _sung_ticks(self, number: int) -> int:
-        """The least time that a line and its breath take."""
-        seconds = self.form.sizes[number] / WEIGHTS.most_syllables_a_second + WEIGHTS.breath_s
-        tick = self.slots[number].grid.downbeat_tick
-        return round(self._clock.tick(self._clock.seconds(tick) + seconds)) - tick
+        """The time that a line and its breath take at the song's pace, or at the fastest."""
+        size, grid = self.form.sizes[number], self.slots[number].grid
+        seconds = size / WEIGHTS.most_syllables_a_second + WEIGHTS.breath_s
+        tick, pace = grid.downbeat_tick, self.form.conditions[0].character.pace or np.inf
+        steps = (size - 1) / pace * STEPS_PER_QUARTER + WEIGHTS.breath_bars * grid.bar_steps
+        fastest = self._clock.tick(self._clock.seconds(tick) + seconds) - tick
+        return round(max(fastest, steps * grid.step_ticks))
 
     def _goal(self, stanza: Stanza) -> int:
         """A note of the closing chords. A section that leads on does not end at home."""

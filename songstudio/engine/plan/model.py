@@ -17,7 +17,7 @@ FILE = "plan.safetensors"
 
 @dataclass(frozen=True)
 class PlanModel:
-    """`tables` has two layers for each decision, and the real songs that `characters.py` reads."""
+    """`tables` has two layers for each decision, and what is counted in real songs."""
 
     tables: dict[str, np.ndarray]
 
@@ -30,7 +30,8 @@ class PlanModel:
 
 @cache
 def bundled_plan_model() -> PlanModel:
-    return PlanModel(read_tables(RESOURCES, FILE, {}))
+    tables = read_tables(RESOURCES, FILE, {})
+    return PlanModel({name: table.astype(np.float32) for name, table in tables.items()})
 
 
 def draw(scores: Floats, rng: np.random.Generator) -> int:

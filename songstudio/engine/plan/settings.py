@@ -97,7 +97,7 @@ def settle(
     if not kept:  # near the middle, on the example's degree if that is close
         leeway = min(_LEEWAY, (highest - lowest) // 8)
         centre += min(max((key.tonic + example.degree - centre + 6) % 12 - 6, -leeway), leeway)
-    centre = next(p for p in (centre, centre - 1, centre + 1) if p % 12 in key.scale)
+    centre = next(p for p in (centre, centre + 1, centre - 1) if p % 12 in key.scale)
     song = replace(song, key=key)
 
     character, told = example.character, example.overstated
@@ -165,7 +165,7 @@ def _range_of(notes: Sequence[Note]) -> VocalRange:
 
 def _key_around(tonic: int, minor: bool, rng: np.random.Generator) -> Key:
     """A key near this pitch that is easy to read and play."""
-    keys = [Key.on((tonic + step) % 12, minor) for step in range(-_LEEWAY, _LEEWAY)]
+    keys = [Key.on((tonic + step) % 12, minor) for step in range(1 - _LEEWAY, 1 + _LEEWAY)]
     easy = [key for key in keys if abs(key.sharps) <= _MOST_ACCIDENTALS]
     return easy[rng.integers(len(easy))]
 
