@@ -13,6 +13,7 @@ from songstudio.engine.options import Keep, MelodyOptions
 from songstudio.model.phrase import Phrase
 from songstudio.song import Line, Link, Meter, Note, Section, Song, SongError, Style, VocalRange
 from songstudio.text import parse_line, parse_lyrics
+from tests.engine.hearing import tune
 from tests.lyrics import SONG, VERSE
 from tests.strategies import PLAIN_TEXT, songs
 from training.measures.shape import broken_rules
@@ -112,6 +113,15 @@ def test_edited_words_adapt_their_own_tune_and_no_other(engine):
         new, old = (Phrase.of(x.lines[1], song.meters, 0) for x in (again, song))
         kept.append(new.likeness(old)[1])
     assert np.mean(kept) > 0.55
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_line_reworded_in_every_chorus_gets_one_tune(engine, written, seed):
+    numbers = [written.section_lines[index][0] for index in (1, 3)]
+    words = parse_line("Last bus to Memphis")
+    edited = written.with_lines({n: Line(words, written.lines[n].notes) for n in numbers})
+    again = engine.write(edited, MelodyOptions(seed=seed), numbers)
+    assert tune(again, numbers[:1]) == tune(again, numbers[1:])
 
 
 def test_a_new_line_moves_later_ones_by_whole_bars_with_their_chords(engine, written):

@@ -176,8 +176,9 @@ class LineTasks:
         line, plan = self.lines[number], self.plan.lines[number]
         heard, echo = self.heard.get(number, ()), plan.echo
         parent = None if plan.parent is None else self.phrases.get(plan.parent)
-        if line.notes and line.words and not line.sung and self.keep is Keep.NOTHING:
-            parent, echo = self.phrases[number], Echo.CLOSE  # its words were edited: adapt its tune
+        edited = line.notes and line.words and not line.sung and self.keep is Keep.NOTHING
+        if edited and not (plan.refrain and plan.parent in self.plan.slots):
+            parent, echo = self.phrases[number], Echo.CLOSE  # it adapts its own tune
         elif plan.parent in self.plan.slots and echo > Echo.RHYTHM:
             heard = ()  # its parent is new in this take, so it is too
         if parent and echo > Echo.RHYTHM and any(alike(take, parent) for take in heard):

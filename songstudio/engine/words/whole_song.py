@@ -12,7 +12,7 @@ from songstudio.engine.words.lexicon import load_lexicon
 from songstudio.engine.words.options import MAX_INCLUDED, LyricOptions
 from songstudio.engine.words.outline import check_title, with_outline
 from songstudio.engine.words.spelling import marked, spelt
-from songstudio.song import Line, Link, SectionKind, Song, SongError
+from songstudio.song import Line, SectionKind, Song, SongError
 
 _SHORTEST_LINE = 3  # syllables; a shorter title is sung as part of a line
 
@@ -54,15 +54,8 @@ def _with_hook(engine: _Engine, song: Song, melody: MelodyOptions, profanity: bo
     numbers = _hook_lines(song)
     if hook[-1].text[-1].isalnum():
         hook = (*hook[:-1], marked(hook[-1], "," if _has_chorus(song) else "."))
-    first, *repeats = (Line(hook, song.lines[n].notes) for n in numbers)
-    song = song.with_lines(dict(zip(numbers, [first, *map(_seated, repeats)], strict=True)))
+    song = song.with_lines({n: Line(hook, song.lines[n].notes) for n in numbers})
     return engine.write(song, MelodyOptions(adventure=melody.adventure, seed=melody.seed), numbers)
-
-
-def _seated(line: Line) -> Line:
-    """A line that is sung already takes its source's new tune, and does not adapt its own."""
-    links = (Link(min(i, len(line.notes) - 1)) for i in range(len(line.syllables)))
-    return line.with_notes(line.notes, links)
 
 
 def _has_chorus(song: Song) -> bool:
