@@ -6,8 +6,11 @@ from dataclasses import replace
 from itertools import cycle, groupby
 
 from songstudio.editing.lookup import last_tick
-from songstudio.song import NO_CHORD, Chord, SectionKind, Song, bar_start, bars_later, meter_at
+from songstudio.song import NO_CHORD, Chord, Key, SectionKind, Song, bar_start, bars_later, meter_at
 from songstudio.song.chords import bar_chords, read_chord
+from songstudio.song.chords.progressions import MAX_ROW_CHARACTERS, row_marks
+from songstudio.song.chords.spellings import Notation
+from songstudio.song.key_finding import likely_key
 from songstudio.song.moving import FOREVER
 
 
@@ -16,10 +19,24 @@ def chord_at(song: Song, tick: float) -> Chord | None:
     return song.chords[passed - 1] if passed else None
 
 
+def guessed_key(song: Song) -> Key | None:
+    return likely_key(song.notes, (chord.symbol for chord in song.chords))
+
+
+def with_key_for(song: Song, typed: str) -> Song:
+    """Numbers count from a key, so the first that are typed settle one that says Auto."""
+    if song.key:
+        return song
+    marks = [mark for _, mark in row_marks(typed[:MAX_ROW_CHARACTERS])]
+    notation = Notation.of(marks, guessed_key(song))
+    return replace(song, key=notation.key) if any(map(notation.counts_from_key, marks)) else song
+
+
 def set_chord(song: Song, tick: int, symbol: str, locked: bool = True) -> Song:
     """Put a chord at a tick; a blank symbol removes the one there. "f#m" is read as "F#m"."""
     chords = [chord for chord in song.chords if chord.start_tick != tick]
     if symbol := symbol.strip():
+        song = with_key_for(song, symbol)
         chords.append(Chord(tick, read_chord(symbol, song.key_at(tick)), locked))
     return replace(song, chords=tuple(sorted(chords, key=lambda chord: chord.start_tick)))
 

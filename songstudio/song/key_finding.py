@@ -1,5 +1,6 @@
 """Guessing the key of a tune, or of chords, where none is stated."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from songstudio.song.chords import Harmony, parse_chord
@@ -13,6 +14,7 @@ _DWELL = {
     True: (6, -4, 2, 5, -3, 3, -2, 5, 0, -2, 2, -1),
 }
 _FINAL_TONIC_BONUS = 0.3
+_KEYS = [Key.on(tonic, minor) for minor in (False, True) for tonic in range(12)]
 
 
 def find_key(notes: Sequence[Note]) -> Key:
@@ -27,21 +29,28 @@ def find_key(notes: Sequence[Note]) -> Key:
         dwell = sum(ticks[(tonic + i) % 12] * weight for i, weight in enumerate(_DWELL[key.minor]))
         return dwell / sum(ticks) + _FINAL_TONIC_BONUS * (notes[-1].pitch % 12 == tonic)
 
-    return max((Key.on(tonic, minor) for minor in (False, True) for tonic in range(12)), key=fit)
+    return max(_KEYS, key=fit)
 
 
-def find_key_of_chords(symbols: Iterable[str]) -> Key | None:
+def likely_key(notes: Sequence[Note], symbols: Iterable[str]) -> Key | None:
+    """The key of a tune or, until there is one, of its chords."""
+    if notes:
+        return find_key(notes)
     chords = [harmony for harmony in map(parse_chord, symbols) if harmony]
-    if not chords:
-        return None
+    counts = Counter(chords)
 
     def fit(key: Key) -> float:
+        scale = key.scale | ({(key.tonic - 1) % 12} if key.minor else set())
+
         def home(chord: Harmony) -> bool:
             return chord.root == key.tonic and (3 in chord.intervals) == key.minor
 
-        scale = key.scale | ({(key.tonic - 1) % 12} if key.minor else set())
-        inside = sum(chord.pitch_classes <= scale for chord in chords) / len(chords)
-        visits = sum(map(home, chords)) / len(chords)
-        return 5 * inside + visits + (visits > 0) + 0.6 * home(chords[0]) + 0.3 * home(chords[-1])
+        def worth(chord: Harmony) -> int:
+            dominant = chord.root == (key.tonic + 7) % 12 and 3 not in chord.intervals
+            return 5 * (chord.pitch_classes <= scale) + 3 * home(chord) + 2 * dominant
 
-    return max((Key.on(tonic, minor) for minor in (False, True) for tonic in range(12)), key=fit)
+        usual = sum(worth(chord) * count for chord, count in counts.items()) / len(chords)
+        ends = 0.6 * home(chords[0]) + 0.3 * home(chords[-1])
+        return usual + ends + any(map(home, counts)) - 0.3 * key.minor
+
+    return max(_KEYS, key=fit) if chords else None

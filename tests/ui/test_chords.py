@@ -1,6 +1,7 @@
 """The Chords panel, and starting a song from chords, with the real engine."""
 
-from songstudio.editing.chords import progression
+from songstudio.editing.chords import progression, set_chord
+from songstudio.song import Line, Note, Section, Song
 from tests.editing.songs import BEAT, LINE_TICKS, tune, whole
 
 
@@ -74,3 +75,29 @@ def test_the_palette_is_in_the_key_of_the_chords_while_the_key_says_auto(launch)
     writer.type("D A Bm G\n")
     assert [chip.symbol for chip in writer.window.chords.in_key.chips[:3]] == ["D", "Em", "F#m"]
     assert writer.song.key is None
+
+
+def test_numbers_count_from_the_palettes_key_and_settle_it(launch):
+    writer = launch()
+    writer.click(writer.button("Start with chords"))
+    writer.type("D A Bm G\n")
+    for numbers, chords in (("6m 4 1 5", "Bm G D A"), ("I IV", "D G")):
+        assert writer.window.chord_commands.fill(numbers)
+        assert progression(writer.song, 0)[: len(chords.split())] == chords.split()
+    writer.choose(writer.window.song_bar.key, "E major")
+    assert progression(writer.song, 0)[:2] == ["E", "A"]
+
+
+def test_a_number_over_a_drawn_tune_counts_from_the_tunes_key():
+    notes = tuple(Note(BEAT * n, BEAT, pitch) for n, pitch in enumerate([64, 68, 71, 69, 66, 64]))
+    song = set_chord(Song((Section("", (Line(notes=notes),)),)), 0, "vi")
+    assert (str(song.key), song.chords[0].symbol) == ("E major", "C#m")
+
+
+def test_the_palette_stays_in_its_key_while_chords_are_taken_from_it(launch):
+    writer = launch()
+    writer.click(writer.button("Chords panel"))
+    for symbol in ("C", "F"):
+        writer.double_click(writer.button(f"Chord {symbol}"))
+    assert [chord.symbol for chord in writer.song.chords] == ["C", "F"]
+    assert writer.window.chords.in_key.chips[0].symbol == "C"

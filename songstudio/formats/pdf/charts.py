@@ -18,18 +18,16 @@ from songstudio.song import (
     Feel,
     Key,
     Line,
-    Note,
     Section,
     SectionKind,
     Song,
     SongError,
     bars_later,
     meter_at,
-    parse_chord,
     pitch_class,
 )
 from songstudio.song.chords import split_symbol, transposed
-from songstudio.song.key_finding import find_key
+from songstudio.song.key_finding import likely_key
 
 Name = tuple[str, str, str]  # a chord as printed: root, suffix and bass
 Naming = Callable[[Key, str], Name]
@@ -43,7 +41,7 @@ def write(song: Song, chart: Chart) -> bytes:
     if not symbols and (numbers or not any(line.words for line in song.lines)):
         raise SongError("The song has no chords to chart yet. Write a melody, or type some.")
     require_length(bar_count=sum(section.bars for section in song.sections))
-    key = song.key or _guessed_key(song, symbols)
+    key = song.key or likely_key(song.notes, symbols) or Key()
     naming: Naming = _number if numbers else partial(_shape, capo=song.capo)
     facts = [f"Key of {with_signs(str(key))}"] * bool(symbols) + [str(song.meters[0])]
     facts += [tempo_text(song, song.tempos[0])] * bool(song.notes or song.tempos[0].chosen)
@@ -154,10 +152,3 @@ def _symbols(song: Song) -> list[str]:
     typed = [s.chord for line in song.lines for s in line.syllables if s.chord]
     typed += [symbol for section in song.sections for bar in section.progression for symbol in bar]
     return [symbol for symbol in (*(c.symbol for c in song.chords), *typed) if symbol != NO_CHORD]
-
-
-def _guessed_key(song: Song, symbols: list[str]) -> Key:
-    """From the tune or, on a sheet of words and chords, from the chords' notes."""
-    harmonies = filter(None, map(parse_chord, symbols))
-    tones = [Note(0, 1, pitch) for each in harmonies for pitch in (*each.pitch_classes, each.root)]
-    return find_key(song.notes or tones)

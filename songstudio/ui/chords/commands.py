@@ -1,11 +1,12 @@
 """What the writer can do to a section's chords, and to the chord at the cursor."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from songstudio.editing import chords, form
 from songstudio.editing.takes import Varies, Wish
 from songstudio.engine.worker import messages as m
-from songstudio.song import Song, bar_start, bars_later, meter_at
+from songstudio.song import Key, Song, bar_start, bars_later, meter_at
 from songstudio.song.chords import parse_progression
 from songstudio.ui.jobs import Jobs
 from songstudio.ui.session import Session
@@ -37,16 +38,24 @@ class ChordCommands:
         index = self.section() or 0
 
         def filled(song: Song) -> Song:
-            song = form.with_a_section(song)
+            song = chords.with_key_for(form.with_a_section(song), text)
             key = song.key_at(song.sections[index].start_tick or 0)
             return form.with_progression(song, index, parse_progression(text, key))
 
         return self._session.edit("Set Chords", filled)
 
     def use(self, symbol: str) -> None:
-        """Put a chord at the cursor, and move that on to where the next would go."""
+        """Put a chord at the cursor, and move that on to where the next would go.
+
+        It settles a key that says Auto, or the palette would change with each chord taken from it.
+        """
         tick = self.tick
-        if self._session.edit("Set Chord", lambda song: chords.set_chord(song, tick, symbol)):
+
+        def with_chord(song: Song) -> Song:
+            song = replace(song, key=song.key or chords.guessed_key(song) or Key())
+            return chords.set_chord(song, tick, symbol)
+
+        if self._session.edit("Set Chord", with_chord):
             song = self._session.song
             later = [chord.start_tick for chord in song.chords if chord.start_tick > tick]
             next_bar = bars_later(song.meters, bar_start(song.meters, tick), 1)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QVBoxLayout, QWidget
 
 from songstudio.audio import guitar_frets
-from songstudio.editing.chords import chord_at, progression
+from songstudio.editing.chords import chord_at, guessed_key, progression
 from songstudio.editing.form import section_names
 from songstudio.editing.lookup import bar_number
 from songstudio.editing.palette import key_chords, voiced
@@ -15,7 +15,6 @@ from songstudio.editing.takes import Varies
 from songstudio.engine.worker import messages as m
 from songstudio.song import Key, parse_chord
 from songstudio.song.chords import transposed
-from songstudio.song.key_finding import find_key_of_chords
 from songstudio.ui.chords.commands import ChordCommands
 from songstudio.ui.chords.palette import CHIPS, Palette
 from songstudio.ui.chords.shape import Shape
@@ -27,7 +26,6 @@ from songstudio.ui.transport import Transport
 from songstudio.ui.widgets import button, column, configured, describe, label, row
 
 _SETTLE_MS = 80
-_TELLING_CHORDS = 16
 
 
 class ChordPanel(QWidget):
@@ -83,10 +81,8 @@ class ChordPanel(QWidget):
 
     @property
     def _key(self) -> Key:
-        """While the key says Auto, it is the one that the chords suggest."""
         song = self._session.song
-        opening = (chord.symbol for chord in song.chords[:_TELLING_CHORDS])
-        return song.key_at(self._commands.tick) or find_key_of_chords(opening) or Key()
+        return song.key_at(self._commands.tick) or guessed_key(song) or Key()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_song()
