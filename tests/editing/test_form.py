@@ -9,7 +9,7 @@ from songstudio.editing import chords, form, ideas, keys, notes, reorder, room
 from songstudio.editing.document import Document
 from songstudio.editing.lookup import last_tick, loop_span
 from songstudio.editing.palette import key_chords, numeral
-from songstudio.editing.remedies import remedies
+from songstudio.editing.remedies import remedies, verdict
 from songstudio.editing.settling import settled
 from songstudio.editing.stress import clashes
 from songstudio.song import (
@@ -247,6 +247,8 @@ def test_the_models_move_is_not_offered_if_it_sets_a_stress_against_the_beat():
     song = song.with_lines({0: ours})
     assert remedies(song, 0, clashing) == []
     assert [remedy.text for remedy in remedies(song, 0, harmless)] == ["Move “so” to note 5"]
+    assert "sit on the beat" in verdict(song, 0)
+    assert "“Maybe” fights" in verdict(song.with_lines({0: clashing}), 0)
 
 
 def any_edit(song, random):

@@ -7,8 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from songstudio.editing.remedies import Remedy, remedies
-from songstudio.editing.stress import clashes
+from songstudio.editing.remedies import Remedy, remedies, verdict
 from songstudio.engine.worker.messages import Align
 from songstudio.song import Line, Song
 from songstudio.ui.engine_client import EngineClient
@@ -17,8 +16,6 @@ from songstudio.ui.widgets import button, label
 
 _SHOWN = 3
 _SETTLE_MS = 120
-_ALL_WELL = "The stresses sit on the beat, and the model agrees with every link."
-_NO_ROOM = "A stress fights the beat, and has no room to move. Try other takes."
 
 
 class Advice(QWidget):
@@ -79,7 +76,7 @@ class Advice(QWidget):
 
         def answered(aligned: Song) -> None:
             found = remedies(song, number, aligned.lines[number])
-            self._show(found, _NO_ROOM if clashes(song.lines[number], song.meters) else _ALL_WELL)
+            self._show(found, verdict(song, number))
 
         self._request_id = self._engine.ask(Align(song, (number,)), answered, lambda _: None)
 
