@@ -26,6 +26,7 @@ class FileTask:
 
 class FileTasks(QObject):
     changed = Signal()
+    cancelled = Signal(str)  # says which
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,5 +44,7 @@ class FileTasks(QObject):
     def cancel(self) -> None:
         """Stop the latest."""
         if self.running:
-            self.running[-1].cancelled = True
-            self.end(self.running[-1])
+            task = self.running[-1]
+            task.cancelled = True
+            self.end(task)
+            self.cancelled.emit(f"{task.caption} was cancelled.")

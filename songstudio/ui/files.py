@@ -49,6 +49,7 @@ class Files(QObject):
         self._save_failed = False
         self._background = Background(self, hurried=True)
         self.tasks = FileTasks(self)
+        self.tasks.cancelled.connect(session.hinted)
 
     @property
     def name(self) -> str:
@@ -230,6 +231,8 @@ class Files(QObject):
         return True
 
     def _remember(self, path: Path) -> None:
+        if path == self._session.document.path:  # now, since a crash never closes the window
+            self._preferences.set("last", str(path.absolute()))
         self._preferences.add_recent(path)
         self._preferences.set("folder", str(path.absolute().parent))
 

@@ -172,10 +172,14 @@ class Session(QObject):
             self._announce()
 
     def undo(self) -> None:
+        if label := self.document.undo_label:  # or the last hint would go on describing that step
+            self.hinted.emit(f"Undone: {label}.")
         self.document.undo()
         self._announce()
 
     def redo(self) -> None:
+        if label := self.document.redo_label:
+            self.hinted.emit(f"Redone: {label}.")
         self.document.redo()
         self._announce()
 

@@ -57,6 +57,47 @@ def test_a_version_is_compared_by_ear_and_brought_back(writer):
     assert writer.song == sung()
 
 
+def test_a_second_click_on_a_take_plays_those_lines_of_the_song(writer):
+    take = notes.move(sung(), {0}, semitones=9).song
+    writer.window.takes.begin(Wish(writer.song, Varies.NOTES, (0,)))
+    writer.window.takes.add(take)
+    writer.click(writer.button("Star take 1"))
+    writer.click(writer.button("Ideas panel"))
+    writer.click(writer.at(writer.window.ideas.scratchpad))
+    plays = writer.window.transport.player.plays
+    for heard in (take, sung()):
+        plays.clear()
+        writer.click(writer.button("Verse, line 1: tune 1"))
+        assert [play[0].notes for play in plays] == [heard.notes]
+    writer.press("Space")
+    assert writer.song.desk.scratchpad == ""
+
+
+def test_numbered_versions_never_share_a_name(writer):
+    writer.press("Ctrl+B", "Ctrl+B")
+    writer.click(writer.button("Ideas panel"))
+    writer.click(writer.button("Star version 1"))
+    writer.press("Ctrl+B")
+    assert [idea.name for idea in writer.song.desk.takes] == ["Version 2", "Version 3"]
+
+
+def test_a_saved_song_opens_again_though_its_window_was_never_closed(launch, tmp_path):
+    writer = launch(sung())
+    with writer.answering(with_path(tmp_path / "boats")):
+        writer.press("Ctrl+S")
+    writer = launch()
+    writer.window.start(None)
+    writer.wait(lambda: writer.song.notes)
+    assert writer.song == sung()
+
+
+def test_undoing_takes_back_what_the_status_bar_said(writer):
+    writer.press("Ctrl+B", "Ctrl+Z")
+    assert writer.window.status.hint.text() == "Undone: Save Version."
+    writer.press("Ctrl+Shift+Z")
+    assert writer.window.status.hint.text() == "Redone: Save Version."
+
+
 def test_an_opening_shows_progress_and_can_be_cancelled(writer, tmp_path, monkeypatch):
     gate = Event()
     monkeypatch.setattr(formats, "read", lambda *_: gate.wait() and formats.Opened(Song()))
@@ -66,6 +107,7 @@ def test_an_opening_shows_progress_and_can_be_cancelled(writer, tmp_path, monkey
     gate.set()
     settle(writer)
     assert (writer.song, writer.window.status.progress.isVisible()) == (sung(), False)
+    assert writer.window.status.hint.text() == "Opening slow.mid was cancelled."
 
 
 def test_a_cancelled_export_of_sound_writes_nothing(writer, tmp_path):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
@@ -62,27 +63,30 @@ class IdeasPanel(QWidget):
         session.proposal_changed.connect(self._show_heard)
 
     def save_version(self) -> None:
-        count = sum(not idea.lines for idea in self._session.song.desk.takes)
-        name = self.name.text().strip() or f"Version {count + 1}"
+        saved = [idea.name for idea in self._session.song.desk.takes if not idea.lines]
+        numbered = (f"Version {number}" for number in count(len(saved) + 1))
+        name = self.name.text().strip() or next(each for each in numbered if each not in saved)
         self._session.edit("Save Version", lambda song: ideas.with_idea(song, name, song))
         self._session.hinted.emit(f"Saved “{name}” in Ideas.")
         self.name.clear()
 
     def hear(self, index: int) -> None:
-        """A second click goes back to the song. While it plays, the switch is made in place."""
-        session = self._session
-        if self._is_heard(index):
-            session.propose(None)
-            return
+        """A second click goes back to the song. Versions that are playing change in place."""
+        session, idea = self._session, self._shown[index]
         try:
-            song, lines = ideas.recalled(session.song, self._shown[index])
+            song, lines = ideas.recalled(session.song, idea)
         except SongError as error:
             session.refuse(str(error))
             return
-        self._heard = index, Proposal(settled(session.song, song, follow=False), lines)
-        session.propose(self._heard[1])
-        session.hinted.emit(f"Hearing “{self._shown[index].name}”. Click it again to compare.")
-        if self._shown[index].lines:
+        session.picked.emit()  # or Space would be typed into a box
+        if self._is_heard(index):
+            session.propose(None)
+            session.hinted.emit("Hearing the song as it is.")
+        else:
+            self._heard = index, Proposal(settled(session.song, song, follow=False), lines)
+            session.propose(self._heard[1])
+            session.hinted.emit(f"Hearing “{idea.name}”. Click it again to compare.")
+        if idea.lines:
             self._transport.audition(lines)
         elif not self._transport.playing:
             self._transport.toggle()
