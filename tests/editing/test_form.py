@@ -311,3 +311,20 @@ def test_a_starred_take_comes_back_after_its_section_is_unlinked(index):
     song = form.make_own(ideas.with_idea(whole(), "Take", whole(), [number]), index)
     assert not any(section.repeats for section in song.sections[1::2])
     assert ideas.recalled(song, song.desk.takes[0])[1] == {number}
+
+
+def test_a_starred_take_finds_its_line_after_others_have_come_or_gone():
+    take = notes.move(whole(), {LINE_TICKS}, semitones=7).song
+    song = ideas.with_idea(whole(), "High start", take, [1])
+    (idea,) = song.desk.takes
+    shorter = reorder.without_lines(song, [0])
+    longer = reorder.with_lines_twice(song, [0])
+    for now, number in ((shorter, 0), (longer, 2)):
+        recalled, lines = ideas.recalled(now, idea)
+        assert lines == {number}
+        assert recalled.lines == now.with_lines({number: recalled.lines[number]}).lines
+        first = now.lines[number].notes[0]
+        assert recalled.lines[number].notes[0] == replace(first, pitch=first.pitch + 7)
+    first_line = ideas.with_idea(whole(), "", whole(), [0]).desk.takes[0]
+    with pytest.raises(SongError, match="has gone"):
+        ideas.recalled(shorter, first_line)
