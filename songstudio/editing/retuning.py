@@ -48,9 +48,14 @@ def _pieces(note: Note, count: int) -> list[Note]:
 
 
 def _shares(line: Line, tune: Line) -> Sequence[int]:
-    """How many syllables start in each note, by dynamic programming. 0 holds the one before."""
+    """How many syllables start in each note, by dynamic programming. 0 holds the one before.
+
+    The last stress carries the rhyme, so it should land where the tune's did.
+    """
     ours = _stresses(line)
     theirs = {x.first_note: s for x, s in zip(links_of(tune), _stresses(tune), strict=True) if x}
+    rhyme = max((i for i, stressed in enumerate(ours) if stressed), default=-1)
+    landing = max((position for position, stressed in theirs.items() if stressed), default=-1)
     most = [max(1, min(4, 2 * note.length_ticks // _SHORTEST_TICKS)) for note in tune.notes]
 
     def cost(position: int, first: int, count: int) -> float:
@@ -60,9 +65,9 @@ def _shares(line: Line, tune: Line) -> Sequence[int]:
         clash = ours[first] != theirs.get(position, False)
         hurried = count > beats * TICKS_PER_QUARTER / _SHORTEST_TICKS
         splitting = (count - 1) * (1 + 0.5 / beats + 4 * hurried)
-        return (
-            clash + splitting + sum(ours[first + 1 : first + count]) + (position not in theirs) / 2
-        )
+        buried = sum(ours[first + 1 : first + count])
+        astray = first <= rhyme < first + count and (first, position) != (rhyme, landing)
+        return clash + splitting + buried + 3 * astray + (position not in theirs) / 2
 
     @cache
     def best(position: int, first: int) -> tuple[float, tuple[int, ...]]:

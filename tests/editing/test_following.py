@@ -144,6 +144,16 @@ def test_other_words_keep_their_stresses_on_the_tunes(words, expected):
     assert line.sung
 
 
+@pytest.mark.parametrize("words", ["Sail on home tonight", "Sail on, sail on back home"])
+def test_a_longer_line_still_ends_on_the_tunes_long_note(words):
+    model = sung("Sail on home").lines[0]
+    held = replace(model.notes[-1], length_ticks=4 * BEAT)
+    model = replace(model, notes=(*model.notes[:-1], held))
+    line = sung_to(parse_lyrics(words).lines[0], model)
+    assert line.sung
+    assert line.notes[line.syllables[-1].link.first_note :] == (held,)
+
+
 def varied(start):
     """As an imported song may be: a linked repeat whose third note and first chord differ."""
     song = notes.move(whole(), {song_tick(start, 2)}, 0, 9).song
