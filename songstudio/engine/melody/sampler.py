@@ -18,6 +18,7 @@ from songstudio.engine.melody.task import Candidates, LineTask
 from songstudio.model.folder import Model
 from songstudio.model.graph import Graph
 from songstudio.model.melody import GAPS
+from songstudio.song.collecting import collection_paused
 
 _BATCHES_KEPT = 8
 
@@ -115,6 +116,7 @@ class _Replayer:
     """On CUDA, records each piece of a batch's work the first time, and replays it from then on.
 
     A step is some two hundred tiny kernels, which take far longer to launch than to run.
+    No tensor that a piece makes outlives it, so the graphs can share memory in any order.
     """
 
     def __init__(self, batch: Batch) -> None:
@@ -130,10 +132,11 @@ class _Replayer:
             work()
         else:
             self._stream.wait_stream(torch.cuda.current_stream())
-            with torch.cuda.stream(self._stream):
+            # Freeing another graph, as a collection might, would spoil the recording.
+            with torch.cuda.stream(self._stream), collection_paused():
                 work()  # which also sets the libraries up. Recording it then runs nothing.
                 graph = torch.cuda.CUDAGraph()
-                graph.capture_begin(self._pool)
+                graph.capture_begin(self._pool, "thread_local")  # other threads may use the card
                 try:
                     work()
                 finally:
