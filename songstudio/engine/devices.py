@@ -1,8 +1,9 @@
-"""Runs each melody job on the device that is faster for it."""
+"""Runs each job on the device that is faster for it."""
 
+import gc
+from collections import deque
 from collections.abc import Callable, Iterator
-from copy import deepcopy
-from dataclasses import replace
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import TypeVar
@@ -24,7 +25,7 @@ class Devices:
 
     def __init__(self, name: str | None, load: Callable[[torch.device], Model]) -> None:
         self._named = None if name in (None, "auto") else pick_device(name)
-        self.home = load(self._named or CPU)
+        self._load, self.home = load, load(self._named or CPU)
         self._samplers: dict[torch.device, Sampler] = {}
 
     @cached_property
@@ -40,18 +41,24 @@ class Devices:
 
     def sampler(self, device: torch.device) -> Sampler:
         if device not in self._samplers:
-            model = self.home
-            if device.type != model.network.device.type:
-                model = replace(model, network=deepcopy(model.network).to(device))
+            at_home = device.type == self.home.network.device.type
+            model = self.home if at_home else self._load(device)
             self._samplers[device] = Sampler(model, CANDIDATES[device.type])
         return self._samplers[device]
 
     def run(self, job: Callable[[Sampler], Iterator[T]], lines: int) -> Iterator[T]:
-        """What the job yields. If the device runs out of memory or fails, the CPU takes over."""
+        """What a job of so many lines of melody yields."""
         worth_it = lines >= WORTH_CUDA and self.best.type == "cuda"
-        device, done = self.best if self._named or worth_it else CPU, 0
+        device = self.best if self._named or worth_it else CPU
+        yield from self.run_on(device, lambda where: job(self.sampler(where)))
+
+    def run_on(
+        self, device: torch.device, job: Callable[[torch.device], Iterator[T]]
+    ) -> Iterator[T]:
+        """What the job yields. If the device runs out of memory or fails, the CPU takes over."""
+        done = 0
         try:
-            for answer in job(self.sampler(device)):
+            for answer in job(device):
                 yield answer
                 done += 1
             return
@@ -59,8 +66,21 @@ class Devices:
             if device == CPU:
                 raise
             full = isinstance(error, torch.OutOfMemoryError)
-            problem = "ran out of memory" if full else f"failed ({str(error).strip()[:120]})"
-        self._samplers.pop(device, None)
-        self._named = self.best = CPU
+            cause = str(error).strip().partition("\n")[0][:120]
+            problem = "ran out of memory" if full else f"failed ({cause})"
+        self._give_up(device, problem)
+        answers = job(CPU)
+        skipped = deque(islice(answers, done), maxlen=1)
+        # The CPU draws other notes, so it may need fewer drafts. Its last is still the result.
+        yield from list(islice(answers, 1)) or skipped
+        yield from answers
+
+    def _give_up(self, device: torch.device, problem: str) -> None:
+        """Reads nothing back from the device, which may be full or dead."""
         pass_over(device.type, f"The {device.type} device {problem}")
-        yield from islice(job(self.sampler(CPU)), done, None)
+        self._named = self.best = CPU
+        self._samplers.pop(device, None)
+        self.home = self.sampler(CPU).model
+        gc.collect()
+        with suppress(RuntimeError):  # a card that has failed refuses this too
+            torch.cuda.empty_cache()

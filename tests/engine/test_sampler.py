@@ -1,8 +1,11 @@
 """The melody step: that it tells the network what training does, on any device and in any batch."""
 
+import gc
 from collections import Counter
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -12,11 +15,13 @@ from torch.overrides import TorchFunctionMode
 from songstudio import formats
 from songstudio.engine import devices
 from songstudio.engine.api import Engine
-from songstudio.engine.melody.sampler import Sampler
+from songstudio.engine.melody.sampler import Sampler, _Replayer
 from songstudio.engine.options import MelodyOptions
 from songstudio.engine.runtime import decoding
 from songstudio.model import device
+from songstudio.model.folder import Model
 from songstudio.model.layers import Source
+from songstudio.model.location import BUNDLED
 from songstudio.model.melody import GAPS
 from songstudio.model.phrase import PITCHES
 from songstudio.text import parse_lyrics
@@ -108,3 +113,39 @@ def test_the_cpu_takes_over_when_a_device_runs_out_of_memory(monkeypatch):
     assert list(engine.takes(song, options, count=3)) == expected
     assert draws[0] is filling is not draws[-1]
     assert engine.device == devices.CPU and "ran out of memory" in device.notices()[0]
+
+
+def test_the_cpu_takes_over_from_a_named_device_whose_weights_cannot_be_read(monkeypatch):
+    """The meta device has no values, like a card that has died."""
+    monkeypatch.setattr(devices, "pick_device", torch.device)
+    monkeypatch.setitem(devices.CANDIDATES, "meta", 2)
+    monkeypatch.setattr(device, "_passed_over", {})
+    engine, song, options = Engine(device="meta"), parse_lyrics("Stay"), MelodyOptions(seed=4)
+    assert engine.write(song, options) == Engine().write(song, options)
+    assert engine.devices.home.network.device == devices.CPU and "failed" in device.notices()[0]
+
+
+@pytest.mark.parametrize(
+    ("on_the_cpu", "rest"), [("a", "a"), ("ab", "b"), ("abc", "c"), ("abcd", "cd")]
+)
+def test_a_job_that_the_cpu_takes_over_always_ends_with_its_result(monkeypatch, on_the_cpu, rest):
+    def drafts(where):
+        if where == devices.CPU:
+            yield from on_the_cpu
+        else:
+            yield from "AB"
+            raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(device, "_passed_over", {})
+    found = devices.Devices(None, lambda where: Model.load(BUNDLED, where))
+    assert "".join(found.run_on(torch.device("cuda"), drafts)) == "AB" + rest
+
+
+def test_no_garbage_is_collected_while_cuda_records(monkeypatch):
+    cuda, collecting = Mock(stream=nullcontext), []
+    monkeypatch.setattr(torch, "cuda", cuda)
+    replayer = _Replayer(Mock(device=torch.device("cuda")))
+    for _ in range(2):
+        replayer.run(("step", 1), lambda: collecting.append(gc.isenabled()))
+    assert collecting == [False, False] and gc.isenabled()
+    cuda.CUDAGraph().replay.assert_called_once()
