@@ -17,7 +17,7 @@ from songstudio.text import parse_lyrics
 
 def run(args: Namespace) -> int:
     """Fails only if melodies cannot be written: the rest is needed only for its own feature."""
-    needed = [_device(args), _model(args)]
+    needed = _engine(args)
     accelerators = [Check("Accelerator", False, notice) for notice in notices()]
     for check in [*needed, *accelerators, _titles(), *diagnose()]:
         _show(check)
@@ -40,20 +40,22 @@ def _extra(name: str, offer: hub.Offer, what: str, describe: Callable[[Path], st
         _show(Check(name, True, f"optional, and not here. {advice}"), mark="--")
 
 
-def _device(args: Namespace) -> Check:
+def _engine(args: Namespace) -> list[Check]:
+    """The trial line is written on the best device, which a job so small would not start."""
     try:
         chosen = pick_device(args.device)
     except SongError as error:
-        return Check("Device", False, str(error))
-    return Check("Device", True, f"{chosen} (at hand: {', '.join(available_devices())})")
-
-
-def _model(args: Namespace) -> Check:
+        return [Check("Device", False, str(error))]
     try:
-        Engine(args.model, args.device).write(parse_lyrics("Just a line to try it out"))
+        engine = Engine(args.model, chosen.type)
+        engine.write(parse_lyrics("Just a line to try it out"))
     except SongError as error:
-        return Check("Model", False, str(error))
-    return Check("Model", True, f"{args.model or BUNDLED} wrote a trial line")
+        return [Check("Model", False, str(error))]
+    at_hand = ", ".join(available_devices())
+    return [
+        Check("Device", True, f"{engine.devices.describe()} (at hand: {at_hand})"),
+        Check("Model", True, f"{args.model or BUNDLED} wrote a trial line"),
+    ]
 
 
 def _titles() -> Check:

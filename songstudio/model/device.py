@@ -17,6 +17,8 @@ def available_devices() -> list[str]:
 
 def pick_device(name: str | None = None) -> torch.device:
     """The device named, or else the first that works. One that is passed over is logged."""
+    if name == "cpu":  # even looking for a card starts its driver
+        return torch.device("cpu")
     devices = available_devices()
     if name not in (None, "auto", *devices):
         raise SongError(f"There is no {name!r} device here. Choose from: {', '.join(devices)}.")

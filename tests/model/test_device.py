@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from songstudio.cli import main
+from songstudio.engine.devices import CANDIDATES
 from songstudio.model import device
 from songstudio.song import SongError
 
@@ -33,3 +34,18 @@ def test_doctor_catches_it_and_still_writes(capsys):
     assert main(["doctor"]) == 0
     printed = capsys.readouterr().out
     assert "MEND Accelerator" in printed and "ok   Model" in printed
+
+
+def test_naming_the_cpu_looks_for_no_card(monkeypatch):
+    monkeypatch.setattr(device, "available_devices", lambda: pytest.fail("It looked."))
+    assert device.pick_device("cpu").type == "cpu"
+
+
+def test_doctor_writes_its_line_on_the_accelerator(monkeypatch, capsys):
+    """The meta device passes for a card that takes the weights and then fails."""
+    monkeypatch.setattr(device, "available_devices", lambda: ["meta", "cpu"])
+    monkeypatch.setattr(device, "_fault", lambda _: None)
+    monkeypatch.setitem(CANDIDATES, "meta", 2)
+    assert main(["doctor"]) == 0
+    printed = capsys.readouterr().out
+    assert "MEND Accelerator: The meta device failed" in printed and "ok   Device: CPU" in printed
