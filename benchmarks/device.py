@@ -15,9 +15,12 @@ import numpy as np
 import torch
 
 from benchmarks.melody import SONG, VERSE, baseline_s, median_s
+from songstudio import hub
 from songstudio.engine.api import Engine
+from songstudio.engine.devices import CANDIDATES
 from songstudio.engine.melody.job import Job
 from songstudio.engine.melody.sampler import Sampler
+from songstudio.engine.melody.task import Candidates
 from songstudio.engine.options import Direction, MelodyOptions
 from songstudio.engine.runtime import decoding
 from songstudio.engine.words.options import BUNDLED_WRITER, LyricOptions
@@ -30,26 +33,38 @@ from training.data.pool import Pool, pool_path
 from training.trainer import Trainer
 
 _TOLERANCE = 0.01  # nats
+_AGREEING = 0.95  # of the candidates: rounding may tip a near tie
 _TRAINING_STEPS = 12
 
 
 def same_as_the_cpu(engine: Engine, cpu: Engine) -> str:
     """The same random numbers must draw the same notes, with the same odds."""
-    ours, found = Sampler(engine.models.songmass, 8), []
-    # The device runs twice, since the second run replays what the first recorded.
-    for sampler in (Sampler(cpu.models.songmass, 8), ours, ours):
-        job = Job(cpu.models, parse_lyrics(VERSE), MelodyOptions(seed=0), None)
-        with decoding():
-            (writer,) = job.writers(sampler, 1)
-            found.append(sampler.draw([next(writer.requests())])[0].candidates)
-    expected, worst = found[0], 0.0
-    for drawn in found[1:]:
-        if not np.array_equal(drawn.pitch, expected.pitch):
-            raise ValueError("it drew other notes")
-        worst = max(worst, float(np.abs(drawn.surprise - expected.surprise).max()))
-    if not worst < _TOLERANCE:
-        raise ValueError(f"log odds differ by {worst:.2g}")
-    return f"log odds differ by at most {worst:.1g}"
+    count = CANDIDATES[engine.device.type]
+    ours, theirs = (Sampler(each.models.songmass, count) for each in (engine, cpu))
+    same, worst = [], 0.0
+    # Later rounds replay what the first recorded, and a replay must read the new lines.
+    for seed in range(3):
+        rounds = (_first_lines(sampler, cpu, seed) for sampler in (ours, theirs))
+        for drawn, expected in zip(*rounds, strict=True):
+            for index in range(count):
+                one, other = drawn.phrase(index), expected.phrase(index)
+                same.append(np.array_equal([one.onset, one.pitch], [other.onset, other.pitch]))
+                if same[-1]:
+                    odds = (x.surprise[index, : len(one)] for x in (drawn, expected))
+                    worst = max(worst, np.nan_to_num(np.abs(np.subtract(*odds)).max(), nan=np.inf))
+    found = f"{sum(same)} of {len(same)} candidates agree, with log odds within {worst:.1g}"
+    if np.mean(same) < _AGREEING or worst > _TOLERANCE:
+        raise ValueError(found)
+    return found
+
+
+@decoding()
+def _first_lines(sampler: Sampler, cpu: Engine, seed: int) -> list[Candidates]:
+    """Of three songs in one batch, which leaves a row of a card's batch unused."""
+    options = MelodyOptions(seed=seed)
+    jobs = (Job(cpu.models, parse_lyrics(x), options, None) for x in VERSE.splitlines()[-3:])
+    requests = [next(next(job.writers(sampler, 1)).requests()) for job in jobs]
+    return [drawn.candidates for drawn in sampler.draw(requests)]
 
 
 def training(engine: Engine, songs: list[Song]) -> str:
@@ -72,7 +87,10 @@ def checks(engine: Engine, cpu: Engine) -> dict[str, Callable[[], object]]:
     verse, options = parse_lyrics(VERSE), MelodyOptions(seed=0)
     sung = cpu.write(verse, options)
     tune = sung.with_lines({n: replace(line, words=()) for n, line in enumerate(sung.lines)})
-    words = LyricOptions(model=BUNDLED_WRITER, seed=0)
+
+    def words(model: str | None) -> str:
+        return engine.words.write(tune, LyricOptions(model=model, seed=0), [0]).lines[0].text
+
     return {
         "Against the CPU": lambda: same_as_the_cpu(engine, cpu),
         "A melody": lambda: f"{len(engine.write(verse, options).notes)} notes",
@@ -81,7 +99,8 @@ def checks(engine: Engine, cpu: Engine) -> dict[str, Callable[[], object]]:
         "Chords": lambda: f"{len(engine.harmonize(sung).chords)} chords",
         "Attention": lambda: f"{len(engine.attention(sung, Direction.LYRIC_TO_MELODY))} lines",
         "Fitting": lambda: f"{len(engine.fit(tune, verse).lines)} lines",
-        "Words": lambda: engine.words.write(tune, words, [0]).lines[0].text,
+        "Words": lambda: words(BUNDLED_WRITER),
+        **({"Words, by the lyric model": lambda: words(None)} if hub.find(hub.LYRICS) else {}),
         "Training": lambda: training(engine, [sung, cpu.write(parse_lyrics(SONG), options)]),
     }
 
