@@ -44,7 +44,7 @@ class Engine:
 
     @cached_property
     def words(self) -> LyricWriter:
-        return LyricWriter(self.devices.sampler(self.device).model, self._folder, self.device)
+        return LyricWriter(self.devices, self._folder)
 
     def write(self, song: Song, options: MelodyOptions = _DEFAULTS, lines: Lines = None) -> Song:
         """Write `lines`, or every line with words. Locked lines are never written."""
@@ -98,7 +98,7 @@ class Engine:
     ) -> list[LineAttention]:
         """The network's cross-attention, for the lines that have both words and notes."""
         readings = attention.read(
-            self.models.songmass, song, Direction(direction), checked(song, lines)
+            self.devices.home, song, Direction(direction), checked(song, lines)
         )
         return [LineAttention(number, weights) for number, weights in readings.items()]
 

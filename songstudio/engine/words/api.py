@@ -1,14 +1,16 @@
 """`Engine.words`: everything that writes words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
 
 from songstudio.analysis.stanzas import split_tune
+from songstudio.engine.devices import Devices
 from songstudio.engine.options import Draft
 from songstudio.engine.runtime import Lines, checked, decoding
 from songstudio.engine.words.choosing import language_model
@@ -17,10 +19,10 @@ from songstudio.engine.words.lyricist import Lyricist
 from songstudio.engine.words.mending import mended
 from songstudio.engine.words.models import WordModels
 from songstudio.engine.words.options import LyricOptions
-from songstudio.model.folder import Model
 from songstudio.song import Line, SectionKind, Song, SongError
 from songstudio.text.lyrics import MAX_LINES
 
+T = TypeVar("T")
 MAX_NOTES = 20_000
 _DEFAULTS = LyricOptions()
 
@@ -28,13 +30,13 @@ _DEFAULTS = LyricOptions()
 class LyricWriter:
     """Songs go in and new songs come out. Notes never change, nor do locked lines and words."""
 
-    def __init__(self, model: Model, folder: Path, device: torch.device) -> None:
-        self._model, self._folder, self._device = model, folder, device
+    def __init__(self, devices: Devices, folder: Path) -> None:
+        self._devices, self._folder = devices, folder
         self._pretrained: tuple[Path, WordModels] | None = None
 
     def writer(self, options: LyricOptions = _DEFAULTS) -> str:
         """Loads the model that these options write with, and names it."""
-        return self._models(options).name
+        return next(self._run(options, lambda: iter([self._models(options).name])))
 
     def phrased(self, song: Song) -> Song:
         """The song with its unmarked stretches of tune split into lines and sections."""
@@ -54,6 +56,11 @@ class LyricWriter:
         self, song: Song, options: LyricOptions, lines: Lines, count: int
     ) -> Iterator[Song | None]:
         """`takes`, with a None after each line, as a chance to stop."""
+        return self._run(options, lambda: self._take_steps(song, options, lines, count))
+
+    def _take_steps(
+        self, song: Song, options: LyricOptions, lines: Lines, count: int
+    ) -> Iterator[Song | None]:
         song, targets = _planned(song, options, lines)
         rng = np.random.default_rng(options.seed)
         heard = {n: [] if lines is None or options.fill else [song.lines[n]] for n in targets}
@@ -73,6 +80,9 @@ class LyricWriter:
         self, song: Song, options: LyricOptions = _DEFAULTS, lines: Lines = None
     ) -> Iterator[Draft]:
         """`write`, as it goes. The first has no new words yet, and the last is the result."""
+        return self._run(options, lambda: self._drafts(song, options, lines))
+
+    def _drafts(self, song: Song, options: LyricOptions, lines: Lines) -> Iterator[Draft]:
         song, targets = _planned(song, options, lines)
         heard = {} if lines is None or options.fill else {n: [song.lines[n]] for n in targets}
         lyricist = self._lyricist(
@@ -87,6 +97,9 @@ class LyricWriter:
         self, song: Song, line: int, options: LyricOptions = _DEFAULTS, count: int = 4
     ) -> list[Song]:
         """Versions of the song with small changes that make one line's words fit its notes."""
+        return list(self._run(options, lambda: iter(self._mend(song, line, options, count))))
+
+    def _mend(self, song: Song, line: int, options: LyricOptions, count: int) -> list[Song]:
         options = replace(options, fill=False, only=(), include=())
         song, targets = _planned(song, options, [line])
         if not song.lines[line].words:
@@ -96,6 +109,19 @@ class LyricWriter:
         lyricist = self._lyricist(song, targets, options, np.random.default_rng(options.seed), {})
         with decoding(threaded=True):
             return [song.with_lines({line: new}) for new in mended(lyricist, line)[:count]]
+
+    def _run(self, options: LyricOptions, job: Callable[[], Iterator[T]]) -> Iterator[T]:
+        """Only a pretrained model is worth starting a card for. The CPU takes over if it fails."""
+        devices = self._devices
+        first = devices.best if language_model(options.model) else devices.home.network.device
+
+        def on(device: torch.device) -> Iterator[T]:
+            if device != first:
+                self._pretrained = None
+                vars(self).pop("_bundled_models", None)
+            return job()
+
+        yield from devices.run_on(first, on)
 
     def _lyricist(
         self,
@@ -113,12 +139,12 @@ class LyricWriter:
         name, folder = chosen
         if not self._pretrained or self._pretrained[0] != folder:
             self._pretrained = None  # so that two are never in memory
-            self._pretrained = folder, self._bundled_models.led_by(name, folder, self._device)
+            self._pretrained = folder, self._bundled_models.led_by(name, folder, self._devices.best)
         return self._pretrained[1]
 
     @cached_property
     def _bundled_models(self) -> WordModels:
-        return WordModels.bundled(self._model, self._folder)
+        return WordModels.bundled(self._devices.home, self._folder)
 
 
 def _lines_of(lyricist: Lyricist) -> Iterator[int]:

@@ -36,6 +36,8 @@ class TorchDecoder:
         tokenizer = AutoTokenizer.from_pretrained(folder, **_LOCAL)
         try:
             faithful = scores_trees(self._model, tokenizer)
+        except torch.OutOfMemoryError:
+            raise
         except Exception as error:  # each kind of model fails in its own way
             raise ValueError(_UNFIT) from error
         if not faithful:
