@@ -52,6 +52,7 @@ def test_the_chorus_lifts_and_the_song_ends_at_home(songs):
     for song in songs:
         assert song.notes[-1].length_ticks >= song.meters[0].bar_ticks / 2
         assert song.notes[-1].pitch % 12 == song.key.tonic == song.chords[-1].harmony.root
+        assert song.chords[-1].harmony.pitch_classes <= song.key.scale
 
 
 def test_lines_sit_in_frames_of_a_few_whole_bars(songs):

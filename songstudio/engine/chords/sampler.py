@@ -25,6 +25,8 @@ WEIGHTS = RESOURCES / "harmony" / "weights.safetensors"
 GRAPH = graph_path("chords")
 _LEAST_SHARE = 0.008  # a chord less likely than this share of the likeliest is never drawn
 _MOST_CHROMATIC = 5  # class; past it, many songs have a wrong or a second key
+# As in the training pop songs: nats for each class of rate, each time that a bar's length doubles.
+_RATE_LEAN, _USUAL_BAR_S = 0.7, 2.1
 
 
 class Candidates(NamedTuple):
@@ -56,12 +58,22 @@ class ChordSampler:
         return load_graph(GRAPH, self.network)
 
     def draw_traits(
-        self, style: Style, minor: bool, colour: float | None, rng: np.random.Generator
+        self,
+        style: Style,
+        minor: bool,
+        colour: float | None,
+        bar_s: float,
+        rng: np.random.Generator,
     ) -> Traits:
-        """The traits of a real song of the style, most likely one of this mode and colour."""
+        """The traits of a real song of the style, most likely one of this mode and colour.
+
+        The shorter a bar lasts, the fewer chords it is likely to hold.
+        """
         styles, minors, colours, chromatic, rates, _ = self.traits.T
         weights = self.chances * (styles == 1 + STYLES.index(style)) * (rates > 1)
         weights = weights * np.where(minors == minor, 1, 0.02)
+        if style not in (Style.STANDARD, Style.HYMN):
+            weights *= np.exp(_RATE_LEAN * rates * np.clip(np.log2(bar_s / _USUAL_BAR_S), -1, 1))
         if style is not Style.STANDARD:
             weights *= chromatic <= _MOST_CHROMATIC
         if colour is not None:

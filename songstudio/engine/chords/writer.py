@@ -20,7 +20,7 @@ from songstudio.model.harmony.vocabulary import (
     symbol_of,
     tonic_token,
 )
-from songstudio.song import MAX_TICK, Chord, SectionKind, Song, Style
+from songstudio.song import MAX_TICK, Chord, Clock, SectionKind, Song, Style
 
 _CANDIDATES = 16
 _STRETCH = 16 * SLOTS_A_BAR  # the most slots that are chosen at once
@@ -108,8 +108,9 @@ class ChordWriter:
         if (tokens != UNKNOWN).sum() >= _FEWEST_TO_JUDGE_BY:
             traits = Traits.of(tokens)
         else:
-            minor = self.slots.keys[0].minor
-            traits = self.sampler.draw_traits(self.song.style, minor, colour, self.rng)
+            song, minor = self.song, self.slots.keys[0].minor
+            bar_s = Clock(song.tempos).seconds(song.meters[0].bar_ticks)
+            traits = self.sampler.draw_traits(song.style, minor, colour, bar_s, self.rng)
         return Traits(traits.colour) if self.song.notes else traits
 
     def _copy_from_source(self, index: int, tokens: Ints, free: np.ndarray) -> None:

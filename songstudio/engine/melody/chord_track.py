@@ -63,9 +63,7 @@ class ChordTrack:
         if ends_song and not any(chord.locked for chord in later):
             if not _holds(home, last.pitch):  # it comes home once the singer has finished
                 tick = last.end_tick + (grid.origin_tick - last.end_tick) % stride
-            if not (
-                sounding.harmony and sounding.harmony.bass == key.tonic == sounding.harmony.root
-            ):
+            if not _can_end(sounding, key):
                 self._come_home(tick, key)
             self._put(tick + 1, MAX_TICK, [])
         elif _holds(home, last.pitch) and not _holds(sounding, last.pitch):
@@ -106,3 +104,14 @@ def _tonic_chord(tick: int, key: Key) -> Chord:
 
 def _holds(chord: Chord, pitch: int) -> bool:
     return bool(chord.harmony and pitch % 12 in chord.harmony.pitch_classes)
+
+
+def _can_end(chord: Chord, key: Key) -> bool:
+    """The tonic chord will do with a sixth or a major seventh, but not as C7 or Csus4."""
+    harmony, home = chord.harmony, _tonic_chord(0, key).harmony
+    assert home
+    return bool(
+        harmony
+        and harmony.bass == harmony.root == key.tonic
+        and home.pitch_classes <= harmony.pitch_classes <= key.scale
+    )

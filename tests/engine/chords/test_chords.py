@@ -20,6 +20,7 @@ from songstudio.song import (
     Song,
     SongError,
     Style,
+    Tempo,
     parse_chord,
 )
 from tests import strategies
@@ -92,6 +93,14 @@ def test_colour_is_as_asked():
 
     assert coloured(0.0) < 0.15
     assert coloured(0.7) > 0.3
+
+
+def test_slow_bars_hold_more_chords_than_quick_ones():
+    def chords(bpm):
+        song = replace(PLAN, tempos=(Tempo(bpm),))
+        return sum(len(written(song, seed).chords) for seed in range(12))
+
+    assert chords(64) > 1.2 * chords(180)
 
 
 def test_a_tune_of_arpeggios_gets_their_chords():
