@@ -1,8 +1,8 @@
 """Every hand-set number that steers how a melody is planned, drawn and chosen.
 
 Costs and rewards are in nats, so 0.7 halves or doubles a choice's chance. All else is learnt: by
-the network, or by the plan model in `plan/model.py`. These were tuned on the valid split. The
-faults started from a regression on 420 lines with four model-labelled candidates each.
+the network, or by the plan model in `plan/model.py`. These were tuned by reading and measuring
+songs for the valid split's lyrics, and no program makes them.
 """
 
 from dataclasses import dataclass
@@ -54,6 +54,7 @@ class Weights:
     last_off_chord_cost: float = 1.0  # for a line's last note
     closing_off_chord_cost: float = 9.0  # for a section's
     clash_cost: float = 4.0  # for G over E major, or E over Csus4
+    borrowed_tone_reward: float = 1.0  # for the G sharp of that E major, which gives it its colour
     ending_reward: float = 8.0  # for closing a section on the planned note
     far_from_ending_cost: float = 0.6  # a semitone past a tone, for the note before that
     landing_reward: float = 3.0  # for singing that note while a chord that holds it sounds
@@ -70,27 +71,32 @@ class Weights:
     character_fault: float = 0.02  # for `Habits.distance`
     most_melisma: float = 0.15  # shares of the notes: singers' are higher, but seem fussy on paper
     most_chromatic: float = 0.025
-    surprise_fault: float = 0.06  # for each of the network's nats
-    scansion_fault: float = 0.12  # and for each nat by which the words fit their rhythm less well
-    weak_syllable_fault: float = 0.3  # "the" on the line's one peak, or on a long note
-    broken_phrase_fault: float = 0.6
-    misfit_fault: float = 0.6  # a nat past `slight_misfit`, or a quarter note against its chord
-    slight_misfit: float = 0.6
     echo_fault: float = 5.0  # for the share of its parent's tune or rhythm that a line lacks
     height_fault: float = 0.5  # a semitone, past the first
-    leap_fault: float = 0.2  # a semitone, past a fifth
-    closing_fault: float = 0.4  # for a section's last note that is leapt to, or tops its line
+    slight_misfit: float = 0.6  # nats, for one syllable against its rhythm
     repeat_faults: float = 0.6  # the most misfit, for a tune to be copied to new words
-    # The rest count twice in a hook.
-    repeated_pitch_fault: float = 4.0  # for their share, past `most_repeated`
-    most_repeated: float = 0.4
-    drone_fault: float = 0.3  # a note, past `longest_drone` on one pitch, or swinging between two
-    longest_drone: int = 4
-    zigzag_fault: float = 1.0  # for the share of notes at which the tune turns
-    flat_fault: float = 0.13  # a semitone, for a line that spans under a fifth
-    timing_fault: float = 0.65  # for no time to breathe, and for each bar past `most_idle_bars`
+    most_repeated: float = 0.4  # the share of moves that may stay on their pitch
+    longest_drone: int = 4  # notes on one pitch, or swinging between two
     most_idle_bars: float = 1.5  # from a line's last note to the next line
     held_quarters: float = 2.0  # that a line's last note should last
 
 
 WEIGHTS = Weights()
+
+# For each of `ranker.line_faults`. They are set by hand too. Their first values came from a
+# regression on model-labelled rankings of candidates, and those rankings were not kept.
+LINE_FAULTS = {
+    "surprise": 0.06,  # for each of the network's nats
+    "scansion": 0.12,  # for each nat by which the words fit their rhythm less well
+    "weak syllables": 0.3,
+    "broken phrases": 0.6,
+    "stalls": 0.45,
+    "misfit": 0.6,
+    "leaps": 0.2,
+    "closing": 0.4,
+    "repeated pitches": 4.0,
+    "drone": 0.3,
+    "zigzag": 1.0,
+    "narrow": 0.13,
+    "timing": 0.65,
+}

@@ -53,6 +53,7 @@ def faults(pitches=TUNE, eighths=EIGHTHS, rests=0, bars=2, habits=None):
         pytest.param(
             {"eighths": (1, 1, 2, 2, 1, 1, 4), "rests": (0, 0, 1, 0, 0, 0, 0)}, id="a gap"
         ),
+        pytest.param({"eighths": (2, 1, 1, 1, 7, 1, 3)}, id="a stall inside the line"),
         pytest.param({"bars": 4}, id="idle bars"),
     ],
 )

@@ -96,11 +96,11 @@ def held_out(line: Line, slot: Slot, last: bool) -> Line:
 
 
 def sustained(line: Line, slot: Slot) -> Line:
-    """A line that ends long before its bars do holds its last note for up to a bar."""
-    start_tick, bar_ticks = line.notes[-1].start_tick, slot.grid.bar_ticks
+    """A last note lasts a beat if there is room, and up to a bar if the line ends early."""
+    grid, start_tick, bar_ticks = slot.grid, line.notes[-1].start_tick, slot.grid.bar_ticks
     room = min(slot.end_tick, slot.limit_tick) - start_tick
     if room <= WEIGHTS.idle_bars * bar_ticks:
-        return line
+        return lasting(line, start_tick + min(room, grid.beat_steps * grid.step_ticks))
     return lasting(line, start_tick + bar_ticks // 2 * (1 + (room >= 2 * bar_ticks)))
 
 

@@ -6,7 +6,7 @@ from songstudio.engine.melody import habits, scansion
 from songstudio.engine.melody.rewards import chord_tables, sounding
 from songstudio.engine.melody.task import Candidates, Flags, Floats, LineTask
 from songstudio.engine.prosody import EIGHTH
-from songstudio.engine.weights import WEIGHTS
+from songstudio.engine.weights import LINE_FAULTS, WEIGHTS
 from songstudio.model.grid import STEPS_PER_QUARTER
 from songstudio.model.phrase import Echo, Phrase
 
@@ -32,18 +32,26 @@ def was_heard(task: LineTask, phrase: Phrase) -> bool:
 
 def faults(task: LineTask, drawn: Candidates) -> Floats:
     return (
-        WEIGHTS.surprise_fault * (drawn.surprise * drawn.real).sum(1)
-        - WEIGHTS.scansion_fault * _scansion(task, drawn).sum(1)
-        + WEIGHTS.weak_syllable_fault * _weak_syllables(task, drawn)
-        + WEIGHTS.broken_phrase_fault * _broken_phrases(task, drawn)
-        + WEIGHTS.misfit_fault * misfit(task, drawn)
+        sum(LINE_FAULTS[name] * count for name, count in line_faults(task, drawn).items())
         + WEIGHTS.echo_fault * _unlike_parent(task, drawn)
         + WEIGHTS.height_fault * _off_height(task, drawn)
         + WEIGHTS.character_fault * _out_of_character(task, drawn)
-        + WEIGHTS.leap_fault * _wide_leaps(task, drawn)
-        + (WEIGHTS.closing_fault * _tacked_on(drawn) if task.goal is not None else 0)
-        + (1 + task.hook) * (_shapeless(task, drawn) + _ill_timed(task, drawn))
     )
+
+
+def line_faults(task: LineTask, drawn: Candidates) -> dict[str, Floats]:
+    """Those that a reader sees without knowing the plan. Some count twice in a hook."""
+    doubled = _shapeless(drawn) | {"timing": _ill_timed(task, drawn)}
+    return {
+        "surprise": (drawn.surprise * drawn.real).sum(1),
+        "scansion": -_scansion(task, drawn).sum(1),
+        "weak syllables": _weak_syllables(task, drawn),
+        "broken phrases": _broken_phrases(task, drawn),
+        "stalls": _stalls(task, drawn),
+        "misfit": misfit(task, drawn),
+        "leaps": _wide_leaps(task, drawn),
+        "closing": _tacked_on(drawn) * (task.goal is not None),
+    } | {name: (1 + task.hook) * count for name, count in doubled.items()}
 
 
 def misfit(task: LineTask, drawn: Candidates) -> Floats:
@@ -85,6 +93,13 @@ def _weak_syllables(task: LineTask, drawn: Candidates) -> Floats:
     return 1.0 * peak + (weak[:-1] * dwelt_on).sum(1)
 
 
+def _stalls(task: LineTask, drawn: Candidates) -> Floats:
+    """Doublings past twice the line's usual length, for the syllables where the words run on."""
+    lengths = np.log2(np.diff(drawn.syllable_onset).clip(1))
+    usual = lengths.sum(1, keepdims=True) / max(lengths.shape[1], 1)
+    return (np.maximum(lengths - usual - 1, 0) * _runs_on(task)[:-1]).sum(1)
+
+
 def _runs_on(task: LineTask) -> Flags:
     """For each syllable, whether the next follows it with no comma or stop."""
     return np.append(task.brief.lyric.pause[:-1] == 0, False)
@@ -123,17 +138,17 @@ def _ill_timed(task: LineTask, drawn: Candidates) -> Floats:
     stall = np.maximum(np.diff(drawn.syllable_onset).max(1, initial=0) - room.clip(max=bar), 0)
     held = np.minimum(drawn.length[:, -1], room - EIGHTH)
     clipped = np.maximum(WEIGHTS.held_quarters - held / STEPS_PER_QUARTER, 0)
-    return WEIGHTS.timing_fault * (breathless + idle + stall / bar + clipped / 2)
+    return breathless + idle + stall / bar + clipped / 2
 
 
 def _broken_phrases(task: LineTask, drawn: Candidates) -> Floats:
-    """Rests where the words run on: of more than a beat, or of any length after a "the"."""
+    """Rests where the words run on: of a beat or more, or of any length after a "the"."""
     rest, before = np.diff(drawn.onset) - drawn.length[:, :-1], drawn.syllable[:, :-1]
-    breaks = np.where(task.strengths[before] < 0, rest >= EIGHTH, rest > STEPS_PER_QUARTER)
+    breaks = np.where(task.strengths[before] < 0, rest >= EIGHTH, rest >= STEPS_PER_QUARTER)
     return (_runs_on(task)[before] & breaks).sum(1)
 
 
-def _shapeless(task: LineTask, drawn: Candidates) -> Floats:
+def _shapeless(drawn: Candidates) -> dict[str, Floats]:
     """Repeated pitches, circling, zigzags and a narrow span."""
     steps, note = np.diff(drawn.pitch), np.arange(drawn.pitch.shape[1])
     repeated = ((steps == 0) & drawn.real[:, 1:]).sum(1) / np.maximum(drawn.size - 1, 1)
@@ -143,12 +158,12 @@ def _shapeless(task: LineTask, drawn: Candidates) -> Floats:
     heading = np.take_along_axis(steps, np.maximum.accumulate(note[:-1] * (steps != 0), axis=1), 1)
     turns = (heading[:, 1:] * heading[:, :-1] < 0).sum(1) / drawn.size
     narrow = np.minimum(drawn.size, _FIFTH) - np.ptp(drawn.pitch, axis=1)
-    return (
-        WEIGHTS.repeated_pitch_fault * np.maximum(repeated - WEIGHTS.most_repeated, 0)
-        + WEIGHTS.drone_fault * np.maximum(circling - WEIGHTS.longest_drone, 0)
-        + WEIGHTS.zigzag_fault * turns
-        + WEIGHTS.flat_fault * np.maximum(narrow, 0)
-    )
+    return {
+        "repeated pitches": np.maximum(repeated - WEIGHTS.most_repeated, 0),
+        "drone": np.maximum(circling - WEIGHTS.longest_drone, 0),
+        "zigzag": turns,
+        "narrow": np.maximum(narrow, 0),
+    }
 
 
 def _wide_leaps(task: LineTask, drawn: Candidates) -> Floats:

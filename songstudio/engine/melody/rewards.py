@@ -172,7 +172,7 @@ def _against_chords(chords: Ints, off_chord_costs: Floats) -> Floats:
     """[row, pitch], from each row's chord as bits."""
     tones, clashes, _ = (table[np.maximum(chords, 0)] for table in chord_tables())
     costs = ~tones * (off_chord_costs[:, None] * (chords > 0)[:, None])
-    costs += WEIGHTS.clash_cost * clashes
+    costs += WEIGHTS.clash_cost * clashes - WEIGHTS.borrowed_tone_reward * (tones & ~_IN_KEY)
     return -costs[:, _CLASSES]
 
 

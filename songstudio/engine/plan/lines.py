@@ -159,14 +159,16 @@ class LinePlanner:
         index, source = form.section_of[number], form.source_line(number)
         if form.refrain_line(number) is not None:
             return source
+        first = self._first_sung.get(wording(line)) if line.words and not line.own else None
+        if first is not None and self.song.lines[first].own:
+            first = None
+        if first is not None and source is not None and form.source_line(first) == source:
+            return first  # which has already fitted these words to that tune
         leader = form.leader(index)
         if leader is not None and not line.own and len(form.sung[leader]) != len(form.sung[index]):
             return self._in_the_same_bars(number, leader)
-        if source is not None or line.own or not line.words:
+        if source is not None or first is None:
             return source
-        first = self._first_sung.get(wording(line))
-        if first is None or self.song.lines[first].own:
-            return None
         kinds = {form.kinds[form.section_of[n]] for n in (number, first)}
         in_chorus = form.kinds[index] is SectionKind.CHORUS
         return None if in_chorus and len(kinds) > 1 else first
