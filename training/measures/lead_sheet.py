@@ -9,7 +9,7 @@ from songstudio.song.chords import transposed
 LEGEND = """Each section has its chord chart, with | between bars, and then its lines.
 A line starts with its bar and beat. `word:E4/2` is a syllable sung on E4 for two eighth notes,
 `~` carries the syllable before it on to another note, and `r/1` is an eighth rest.
-In a line, | stands before the first note of a new bar, and [G] before the first under a new chord."""
+In a line, | marks the first note of a new bar, and [G] the first under a new chord."""
 
 _EIGHTH = TICKS_PER_QUARTER // 2
 
