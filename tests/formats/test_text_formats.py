@@ -170,6 +170,7 @@ def test_an_error_gives_the_line_as_the_file_counts_it(name, text):
     [
         ("Я иду домой и пою", "cp1251"),
         ("我们一起唱歌", "gbk"),
+        ("ちいさなふねがみなとへかえる", "cp932"),
         ("우리의 노래", "euc_kr"),
         ("Η βάρκα στο λιμάνι", "cp1253"),
         ("Łódź płynie już do domu", "cp1250"),
@@ -182,7 +183,7 @@ def test_a_title_in_an_old_encoding_opens(title, encoding):
 
 def test_a_text_that_no_encoding_suits_is_refused_and_not_garbled():
     with pytest.raises(SongError, match="Save lyrics as UTF-8"):
-        read_bytes("ちいさなふねがみなとへかえる".encode("cp932"), "a.txt")
+        read_bytes("Row on home tonight".encode("cp037"), "a.txt")
 
 
 def test_a_file_cut_off_inside_a_letter_is_refused_and_not_garbled():

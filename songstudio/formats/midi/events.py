@@ -111,7 +111,7 @@ def _texts_to_utf8(tracks: list[Track]) -> None:
     data = b" ".join(texts)
     declared = "cp932" if b"{@JP}" in data else "cp1252" if b"{@LATIN}" in data else None
     telling = b" ".join(text for text in texts if not text.isascii())
-    # MIDI's standard encodings are those two, and chardet finds nothing likely in plain kana.
+    # MIDI's standard encodings are those two, and a short Japanese text is the harder to tell.
     encoding = declared or encoding_of(telling, FOR_SENTENCES) or "cp932"
     for events in lists:
         events[:] = [(tick, text.decode(encoding, "replace").encode()) for tick, text in events]
