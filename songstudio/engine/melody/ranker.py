@@ -31,8 +31,10 @@ def was_heard(task: LineTask, phrase: Phrase) -> bool:
 
 
 def faults(task: LineTask, drawn: Candidates) -> Floats:
+    counts = line_faults(task, drawn)
+    seen: Floats = np.sum([LINE_FAULTS[name] * count for name, count in counts.items()], axis=0)
     return (
-        sum(LINE_FAULTS[name] * count for name, count in line_faults(task, drawn).items())
+        seen
         + WEIGHTS.echo_fault * _unlike_parent(task, drawn)
         + WEIGHTS.height_fault * _off_height(task, drawn)
         + WEIGHTS.character_fault * _out_of_character(task, drawn)
