@@ -1,7 +1,7 @@
 """The lyrics of one split as stanzas of plain words, without asides, chants and repeated lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +9,9 @@ from typing import NamedTuple
 from songstudio.text import heading, is_known, plain
 from training.data.corpora import Record, of_split
 from training.data.tidy import read_tidy
+from training.words.verse import read_verse
 
-POEMS = "verse"
+POEMS, MODEL_WRITTEN = "verse", "model-written"
 _POOLS = (POEMS, "standard", "pop", "wikifonia", "rockband", "hymn-lyrics", "pop-lyrics")
 _CHANTS = re.compile(r"o+h*|a+h+|u+h+|ye+a+h*|wh?o+a*h*|he+y+|h?m+|ha|huh|la|na|da|yo|ay+|eh|hoo")
 _RESPELT = {"til": "till", "cuz": "cause", "ya": "you", "thru": "through", "em": "them"} | {
@@ -29,6 +30,7 @@ Stanza = list[list[str]]
 class Lyric(NamedTuple):
     pool: str
     stanzas: list[Stanza]
+    theme: Sequence[str] = ()  # its words, if it is known
 
     @property
     def lines(self) -> list[list[str]]:
@@ -44,6 +46,13 @@ def read_lyrics(data: Path, split: str) -> list[Lyric]:
     }
     lyrics = (Lyric(pool, list(_stanzas(_text(record)))) for pool, record in chosen.values())
     return [lyric for lyric in lyrics if lyric.stanzas]
+
+
+def model_written(split: str) -> list[Lyric]:
+    return [
+        Lyric(MODEL_WRITTEN, list(_stanzas(song.text)), list(map(plain, song.theme.split())))
+        for song in read_verse(split)
+    ]
 
 
 def _text(record: Record) -> str:

@@ -21,7 +21,7 @@ from training.precision import pick_precision
 
 _LENGTH = 80  # tokens in a window
 _DECAY = 0.2
-_ASIDE = 0.3  # how often rap and poems are read, beside songs
+_ASIDE, _VERSE = 0.2, 14.0  # how often rap and poems are read beside songs, and model-written verse
 _RHYMES = (0, 0, 0, 1, 1, 1, 2, 3, 4, 6, 6)  # how many possible last words a line is given
 _THEME_WORDS = 3
 _CHECKS = 12
@@ -39,7 +39,10 @@ class Windows:
         self.rhymes = table("rhymes").long()  # [word, draw], or -1
         self.vectors = table("vectors")
         aside = (self.diction == ln.Diction.RAP) | (self.diction == ln.Diction.POEM)
-        self._shares = torch.where(aside, _ASIDE, 1)[: -_LENGTH - 1].double().cumsum(0)
+        # Verse is read from the top of a stanza, as it is when a song is written.
+        verse, tops = self.diction == ln.Diction.VERSE, self.tokens == ln.STANZA_END
+        shares = torch.where(verse, _VERSE * tops / tops[verse].float().mean(), 1)
+        self._shares = torch.where(aside, _ASIDE, shares)[: -_LENGTH - 1].double().cumsum(0)
 
     def starts(self, shares: Tensor) -> Tensor:
         """Where the windows start that lie so far, from 0 to 1, through what is read."""
@@ -63,10 +66,11 @@ class Windows:
         left = torch.where((count == 0) & (draw(2) == 0), ln.LEFT_UNKNOWN, self.left[places])
         left, target = torch.where(asking, ln.ASK_ENDING, left), torch.where(asking, last, target)
 
-        song = self.song[places[:, _LENGTH // 2]]
-        choices = torch.randint_like(song.repeat(_THEME_WORDS, 1), self.keywords.shape[1])
-        given = torch.rand(*choices.shape, 1, device=places.device) < 0.5
-        theme = F.normalize((self.vectors[self.keywords[song, choices]] * given).sum(0), dim=-1)
+        shape, device = (_THEME_WORDS, len(places), 1), places.device
+        choices = torch.randint(self.keywords.shape[1], shape, device=device)
+        given = torch.rand(*shape, 1, device=device) < 0.6
+        keywords = self.vectors[self.keywords[self.song[places], choices]]
+        theme = F.normalize((keywords * given).sum(0), dim=-1)
 
         dropout = network.lstm.dropout
         if network.training:
@@ -76,7 +80,7 @@ class Windows:
             state, _ = network.lstm(inputs)
         state = F.dropout(state, dropout, network.training)
         towards = network.towards(endings)
-        logits = network.logits(state, left, towards, theme[:, None], self.diction[places])
+        logits = network.logits(state, left, towards, theme, self.diction[places])
         return F.cross_entropy(logits.flatten(0, 1), target.flatten())
 
 
@@ -109,7 +113,7 @@ def train(
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.98)).eval()
     averaged = cast(ln.LineNetwork, average.module)
-    held_out = valid.starts(torch.linspace(0, 1, 6 * batch))
+    held_out = valid.starts(torch.linspace(0, 1, 2 * batch))
     precision = pick_precision("auto", torch.device(device))
     half = torch.autocast(device, torch.bfloat16, enabled=precision is torch.bfloat16)
     clock = time.monotonic if device == "cuda" else time.process_time

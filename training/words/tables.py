@@ -10,7 +10,7 @@ song has.
 import argparse
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,17 +20,19 @@ from safetensors.numpy import save_file
 from transformers import AutoModel, AutoTokenizer
 
 from songstudio.engine.words import line_network as ln
-from songstudio.engine.words import pairs
+from songstudio.engine.words import originality, pairs
 from songstudio.text import common, is_known, parse_line
 from songstudio.text.decency import is_profane, is_slur
 from songstudio.text.sung_words import WEAK
-from training.words.corpus import POEMS, Lyric, read_lyrics
+from training.words.corpus import MODEL_WRITTEN, POEMS, Lyric, model_written, read_lyrics
 from training.words.thesaurus import meaning_groups, word_forms
+from training.words.verse import read_verse
 
 _EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 _VECTOR_LEVELS = 6  # each side of zero
 _DISCOUNT = 0.85
 _DRAWS = 24  # of each word's rhymes, and of each song's keywords
+_THEME_DRAWS = 18  # of those keywords, where a song's theme is known
 _RAP_WORDS = 420  # in lines that are all different
 # The dictionary knows many scraps, so a word of up to three letters must be one of these.
 _SHORT = frozenset(
@@ -60,6 +62,11 @@ _NAMES = """I I'm I'll I've I'd God God's Lord Jesus Christ Christmas Monday Tue
     November December Paris London Rome Spain France Mexico America California Hollywood Texas
     Tennessee Memphis Georgia Carolina Chicago Mississippi Broadway""".split()
 _SLANG = frozenset("gonna wanna gotta ain't baby babe girl got cause y'all gon".split())
+_DICTIONS = {
+    POEMS: ln.Diction.POEM,
+    "hymn-lyrics": ln.Diction.HYMN,
+    MODEL_WRITTEN: ln.Diction.VERSE,
+}
 _OBJECTS = ("me", "you", "it", "him", "her", "us", "them")
 
 
@@ -130,16 +137,18 @@ def pair_tables(places: dict[str, int], songs: Sequence[Lyric]) -> dict[str, np.
     }
 
 
-def line_arrays(data: Path, listed: common.WordList) -> dict[str, np.ndarray]:
+def line_arrays(
+    splits: Mapping[str, Sequence[Lyric]], listed: common.WordList
+) -> dict[str, np.ndarray]:
     """What `line_training.Windows` reads."""
     rng = np.random.default_rng(0)
     places = {word.lower(): place for place, word in enumerate(listed.words[: ln.WORDS])}
     rarity = np.log(listed.uses.max() / listed.uses.clip(min=1)).clip(max=6)
     arrays: dict[str, np.ndarray] = {"vectors": listed.vectors[: ln.WORDS]}
-    for split in ("valid", "train"):
+    for split, songs in splits.items():
         rows: list[tuple[int, ...]] = []
         keywords: list[np.ndarray] = []
-        for song in read_lyrics(data, split):
+        for song in songs:
             known = [places[word] for line in song.lines for word in line if word in places]
             if len(known) < 0.85 * sum(map(len, song.lines)):
                 continue  # it is not in English
@@ -147,6 +156,8 @@ def line_arrays(data: Path, listed: common.WordList) -> dict[str, np.ndarray]:
             words, counts = np.unique(known, return_counts=True)
             weight = counts**1.5 * (rarity[words] + 1e-3) ** 3
             keywords.append(rng.choice(words, _DRAWS, p=weight / weight.sum()))
+            if named := [places[x] for x in song.theme if x in places and x not in WEAK]:
+                keywords[-1][:_THEME_DRAWS] = np.resize(named, _THEME_DRAWS)
             for stanza in song.stanzas:
                 for line in stanza:
                     ids = [places.get(word, ln.RARE) for word in line]
@@ -170,8 +181,8 @@ def line_arrays(data: Path, listed: common.WordList) -> dict[str, np.ndarray]:
 
 def _diction(song: Lyric) -> ln.Diction:
     words = [word for line in song.lines for word in line]
-    if song.pool in (POEMS, "hymn-lyrics"):
-        return ln.Diction.POEM if song.pool == POEMS else ln.Diction.HYMN
+    if song.pool in _DICTIONS:
+        return _DICTIONS[song.pool]
     coarse = any(is_slur(word) or is_profane(word) for word in set(words))
     if len(words) > _RAP_WORDS / (1 + coarse):
         return ln.Diction.RAP
@@ -209,6 +220,11 @@ def write_tables(data: Path, spelling: Path, wordnet: Path) -> None:
     print(f"Wrote {len(words):,} words and {len(phrases):,} phrases to {common.FOLDER}.")
 
 
+def write_verse_index() -> None:
+    index = originality.index_of(song.text for song in read_verse("train"))
+    save_file({"bits": index.bits}, common.FOLDER / originality.VerseRuns.file)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m training.words.tables", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that `training prepare` wrote")
@@ -217,6 +233,9 @@ if __name__ == "__main__":
     parser.add_argument("--lines", type=Path, default="runs/lines.npz", help="for line_training")
     args = parser.parse_args()
     write_tables(args.data, args.spelling, args.wordnet)
-    np.savez_compressed(
-        args.lines, allow_pickle=False, **line_arrays(args.data, common.word_list())
-    )
+    write_verse_index()
+    both = {
+        "train": read_lyrics(args.data, "train") + model_written("train"),
+        "valid": model_written("valid"),
+    }
+    np.savez_compressed(args.lines, allow_pickle=False, **line_arrays(both, common.word_list()))
