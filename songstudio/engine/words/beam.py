@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from songstudio.engine.words.critic import Critic
 from songstudio.engine.words.lexicon import Lexicon
 from songstudio.engine.words.lookahead import Lookahead
 from songstudio.engine.words.rewards import RAREST, Rewards
@@ -24,15 +25,17 @@ _CHILDREN = 4  # of one candidate at a step, so that the beam does not become on
 _ALWAYS_TRIED, _WORTH_TRYING = 500, -9.5  # the commonest words, and the log chance of any other
 _LAST_WORD = 1.0  # its chance counts this much again, since that is where a line sounds forced
 _LAST_RARITY = 0.4  # the share of its rarity that is forgiven there
+_FRESHNESS = 0.3  # the cost of each nat by which a pair of words is a stock one
 _STOCK_RHYME = 0.3  # a stock phrase is better than a forced rhyme, so there it costs this share
 _STOCK_USE = 2e-5  # of all the pairs of words in songs
 _PROMISE, _GUIDANCE = 0.55, 0.45  # the weights of two views ahead, while a line is unfinished
 _SYLLABLE = -0.6  # about what each that is still to be written will cost
-_HOPELESS = 9.0  # how far behind the best a candidate is dropped
+_HOPELESS = 7.0  # how far behind the best a candidate is dropped
 _COMMA, _LIKELY_COMMA = -1.0, -1.6  # its cost, and the log chance from which it is tried
 # What a candidate's rank loses for each better one with the same draft, opening or last word.
 _SAME_DRAFT, _SAME_OPENING, _SAME_WORD = 0.25, 0.5, 1.0
 _OPENING = 3  # words
+_CRITIC = 25.0  # nats, between a line that a reader is sure to drop and one that is sure to be kept
 
 
 @dataclass(frozen=True)
@@ -40,9 +43,9 @@ class Ensemble:
     """The scorers that write together, each with its weight. The first proposes the words."""
 
     scorers: Sequence[tuple[Scorer, float]]
+    critic: Critic | None  # it reads the first one's states
     width: int  # of the beam
     rhyme_width: int  # for a line that closes a rhyme, which is far harder to write
-    freshness: float  # the cost of each nat by which a pair of words is a stock one
     # The likeliest line is also the emptiest. This weighs what pulls away from it, which a weak
     # model cannot follow far without losing its grammar.
     boldness: float
@@ -117,7 +120,7 @@ class Search:
             live = [each for each in grown if each.slot < len(each.slots)]
             live = self._read(_varied(live, width), closing=False)
             grown = self._children(live) + self._commas(live) if live else []
-        finalists = _varied(finished, self._ensemble.width)
+        finalists = _varied(finished, width)
         judged = [(self._judged(each), each) for each in self._read(finalists, closing=True)]
         judged.sort(key=lambda item: -item[0])
         return filter(None, (self._spelt(*item) for item in judged))
@@ -138,7 +141,7 @@ class Search:
         left = np.array([len(candidate.slots) - candidate.slot for candidate in live])
         last = lexicon.syllables[places] == left[:, None]
         gain = _LAST_WORD * last * (chance + _LAST_RARITY * lexicon.rarity[places].clip(max=RAREST))
-        freshness = ensemble.freshness * (_STOCK_RHYME if self._rhyming else 1)
+        freshness = _FRESHNESS * (_STOCK_RHYME if self._rhyming else 1)
         guidance += np.array([candidate.guidance for candidate in live])[:, None]
         views = {
             (goal, slot): (ahead.gain(slot, places), ahead.promise(slot, places))
@@ -222,6 +225,9 @@ class Search:
             new, chances = scorer.extend(extensions, closing)
             scores = scores + weight * chances
             states.append(new)
+        if critic := self._ensemble.critic:
+            verdicts = critic.scores(self._ensemble.lead.views(states[0]), closing)
+            scores += _CRITIC * verdicts * [bool(words) for _, words in waiting]
         return done + [
             replace(candidate, score=score, states=tuple(own), unread=None)
             for (candidate, _), score, *own in zip(waiting, scores, *states, strict=True)

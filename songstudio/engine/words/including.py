@@ -29,13 +29,16 @@ Wanted = tuple[Word, ...]
 
 
 class Includer:
-    """`fresh` are the lines to write, other than repeats, and `slots` gives those of each."""
+    """`fresh` are the lines to write, other than repeats, and `slots` gives those of each.
+
+    `hoped` words are sung where there is a good place for them, and otherwise left out.
+    """
 
     def __init__(
         self,
         lexicon: Lexicon,
         options: LyricOptions,
-        theme: str,
+        hoped: Sequence[Wanted],
         song: Song,
         fresh: Sequence[int],
         slots: Callable[[int], Slots],
@@ -55,12 +58,7 @@ class Includer:
         required = [
             parse_line(" ".join(map(lexicon.spelling, text.split()))) for text in options.include
         ]
-        # The search seldom chooses a name, or a word that songs do not use.
-        hoped = [
-            parse_line(_as_sung(word.text))
-            for word in parse_line(theme, strict=False)
-            if _is_uncommon(word, lexicon) and len(fresh) > 1 and _is_fit(word)
-        ][:2]
+        hoped = hoped if len(fresh) > 1 else ()
         items = list({_plain(words): words for words in (*hoped, *required)}.items())[::-1]
         for i, (text, words) in enumerate(items):
             if any(text in other for other in texts):
@@ -143,6 +141,21 @@ def hook_words(title: str, lexicon: Lexicon, profanity: bool) -> Wanted:
     return words if all(s.phonemes for word in words for s in word.syllables) else ()
 
 
+def overlooked(theme: str, lexicon: Lexicon, knows_rare_words: bool) -> Sequence[Wanted]:
+    """Up to two words of a theme that the search would not choose by itself, such as names."""
+    words = (
+        parse_line(_as_sung(word.text)) for word in parse_line(theme, strict=False) if _is_fit(word)
+    )
+    return [
+        (word,)
+        for word, *_ in words
+        for place in [lexicon.place(word.text)]
+        if not lexicon.real[place]
+        or lexicon.words[place].istitle()
+        or (lexicon.share[place] and not knows_rare_words)
+    ][:2]
+
+
 def _places(slots: Slots, words: Wanted) -> list[tuple[float, int]]:
     """The fit and the slot of each free place that the words can be sung in, best first."""
     size = _size(words)
@@ -160,13 +173,8 @@ def _plain(words: Sequence[Word]) -> str:
 
 
 def _as_sung(text: str) -> str:
-    """Without the marks around it. A capital stays, since an uncommon word may well be a name."""
-    return re.sub(r"^\W+|\W+$", "", text.lower() if text.isupper() else text)
-
-
-def _is_uncommon(word: Word, lexicon: Lexicon) -> bool:
-    place = lexicon.place(word.text)
-    return bool(lexicon.share[place]) or lexicon.words[place].istitle()
+    """Without "'s" or the marks around it. A capital stays, since the word may well be a name."""
+    return re.sub(r"^\W+|(['’]s)?\W*$", "", text.lower() if text.isupper() else text)
 
 
 def _is_fit(word: Word) -> bool:

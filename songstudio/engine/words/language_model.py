@@ -104,6 +104,10 @@ class LanguageModel(Scorer):
                 best = np.maximum(best, torch.stack(rows).amax(0).numpy()[first] + shares)
         return best
 
+    def views(self, states: Sequence[_State]) -> Floats:
+        views = np.array([state.node.state for state in states])
+        return views / np.sqrt(np.square(views).mean(1, keepdims=True))
+
     def comma(self, states: Sequence[_State]) -> Floats:
         return np.array([float(chances(state.node)[self._marks[","]]) for state in states])
 

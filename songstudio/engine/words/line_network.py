@@ -29,6 +29,7 @@ class Diction(IntEnum):
     POEM = 2
     RAP = 3
     SLANG = 4
+    VERSE = 5  # model-written, and the plainest
 
 
 class _FeedForward(nn.Module):

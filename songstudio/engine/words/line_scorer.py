@@ -20,7 +20,9 @@ from songstudio.text import common
 
 FILE = "line-model.npz"
 MOST_ENDINGS = 6  # that it has learnt to head for at once
-_FINISHED = 1.5  # the weight of the odds that a line is over, since a cut-off one is useless
+# Both were fitted to a reader's verdicts on 1,300 candidates.
+_FINISHED = 3.0  # the weight of the odds that a line is over, since a cut-off one is useless
+_RUN_ON = -6.0  # for going on where the line was sure to be over, which is how it loses its sense
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,10 @@ class _State:
     memory: Tensor  # [hidden or cell, layer, channel]
     free: np.ndarray  # the log chance of each token, not knowing how the line ends
     aimed: np.ndarray  # and knowing it
+
+    def worth(self, tokens: int | Ints) -> Floats:
+        going_on = np.not_equal(tokens, ln.LINE_END)
+        return self.free[tokens] + going_on * _RUN_ON * np.exp(self.free[ln.LINE_END])
 
 
 class LineScorer(Scorer):
@@ -60,35 +66,48 @@ class LineScorer(Scorer):
 
     def extend(self, extensions: Sequence[Extension], closing: bool) -> tuple[list[_State], Floats]:
         lexicon = self._lexicon
-        states: list[_State] = [extension.state for extension in extensions]
         runs = [self._tokens(extension.words) for extension in extensions]
-        totals = np.array([lexicon.share[lexicon.places(x.words)].sum() for x in extensions])
-        for state, run in zip(states, runs, strict=True):
-            if closing and (after := state.aim.context.after):
-                run += [ln.LINE_END, *self._tokens(after.words[:NEXT_LINE_WORDS])]
         stops = [x.slot + sum(len(word.syllables) for word in x.words) for x in extensions]
+        states, totals = self._advance([extension.state for extension in extensions], runs, stops)
+        totals += [lexicon.share[lexicon.places(x.words)].sum() for x in extensions]
+        if closing:
+            afters = [state.aim.context.after for state in states]
+            runs = [
+                [ln.LINE_END, *self._tokens(x.words[:NEXT_LINE_WORDS])] if x else [] for x in afters
+            ]
+            totals += self._advance(states, runs, stops)[1]
+            totals += [
+                (_FINISHED - bool(run)) * state.free[ln.LINE_END]
+                for state, run in zip(states, runs, strict=True)
+            ]
+        return states, totals
+
+    def _advance(
+        self, states: Sequence[_State], runs: Sequence[list[int]], stops: Sequence[int]
+    ) -> tuple[list[_State], Floats]:
+        """Each state after its run of tokens, which ends at a slot, and the run's worth."""
+        states, totals = list(states), np.zeros(len(states))
         for step in range(max(map(len, runs))):
             rows = [row for row, run in enumerate(runs) if step < len(run)]
             tokens = [runs[row][step] for row in rows]
-            totals[rows] += [states[row].free[t] for row, t in zip(rows, tokens, strict=True)]
+            totals[rows] += [states[row].worth(t) for row, t in zip(rows, tokens, strict=True)]
             before = torch.stack([states[row].memory for row in rows])
             memories = self._read(torch.tensor(tokens)[:, None], before)
             new = self._states([states[r].aim for r in rows], memories, [stops[r] for r in rows])
             for row, state in zip(rows, new, strict=True):
                 states[row] = state
-        if closing:
-            totals += [
-                0 if s.aim.context.after else _FINISHED * s.free[ln.LINE_END] for s in states
-            ]
         return states, totals
 
     def next_words(self, states: Sequence[_State], places: Ints) -> Floats:
         tokens = self._lexicon.token[places]
-        return np.array([state.free[tokens] for state in states]) + self._lexicon.share[places]
+        return np.array([state.worth(tokens) for state in states]) + self._lexicon.share[places]
 
     def likeliest(self, states: Sequence[_State]) -> Floats:
         best = np.max([state.aimed for state in states], axis=0)
         return best[self._lexicon.token] + self._lexicon.share
+
+    def views(self, states: Sequence[_State]) -> Floats:
+        return np.array([state.memory[0, -1] for state in states])
 
     def guidance(self, states: Sequence[_State], places: Ints) -> Floats:
         """By Bayes's rule, from how much likelier a word is once the line's end is known."""
@@ -97,12 +116,12 @@ class LineScorer(Scorer):
 
     def _aim(self, context: Context) -> _Aim:
         endings = [place for place in context.endings[:MOST_ENDINGS] if place < ln.WORDS]
-        usual = ln.Diction.SLANG if context.profanity else ln.Diction.PLAIN
+        sacred = context.conditions.genre is Genre.HYMN and not context.theme
         return _Aim(
             context,
             self._network.towards(torch.tensor([*endings, -1])),
             torch.from_numpy(self._lexicon.listed.meaning(context.theme)),
-            ln.Diction.HYMN if context.conditions.genre is Genre.HYMN else usual,
+            ln.Diction.HYMN if sacred else ln.Diction.VERSE,
         )
 
     def _memory(self, context: Context) -> Tensor:

@@ -15,7 +15,7 @@ from songstudio.analysis import with_form, wording
 from songstudio.engine.words import punctuation, rhyming
 from songstudio.engine.words.beam import Found, Goal, Search
 from songstudio.engine.words.gaps import kept_words
-from songstudio.engine.words.including import Includer
+from songstudio.engine.words.including import Includer, overlooked
 from songstudio.engine.words.line_scorer import MOST_ENDINGS
 from songstudio.engine.words.melismas import Melismas
 from songstudio.engine.words.models import WordModels
@@ -91,7 +91,7 @@ class Lyricist:
         includer = Includer(
             self.models.lexicon,
             self._options,
-            self._theme,
+            overlooked(self._theme, self.models.lexicon, bool(self.models.language)),
             self._formed,
             fresh,
             self.melismas.slots,
@@ -196,7 +196,10 @@ class Lyricist:
         for found in self._search.run(list(goals)):
             goal, lines = found.goal, goals[found.goal].lines
             before, after = lines[:number], lines[number + 1 :]
-            copied = self.models.known_runs.copies(before, found.line, goal.context.slots, after)
+            copied = any(
+                runs.copies(before, found.line, goal.context.slots, after)
+                for runs in self.models.known_runs
+            )
             if copied or wording(found.line) in heard:
                 goal.rewards.steer_from(found.line)
             else:
@@ -235,7 +238,6 @@ class Lyricist:
             (*earlier.values(), stanzas[-1]),
             after if after and after.words else None,
             ends_sentence=number == numbers[-1] or (number - numbers.start) % 2 == 1,
-            profanity=self._options.profanity,
         )
 
     @cached_property

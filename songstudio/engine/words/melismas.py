@@ -13,8 +13,8 @@ from songstudio.model.phrase import Phrase
 from songstudio.song import Line, Song, Word
 
 SURE_HOLD = 0.7  # log odds; a melisma in the wrong place is worse than none
-_POSSIBLE_HOLD = -3.3  # from here up, the words may have one if they read better with it
-_SAVED = 1.5  # about the nats that a line gains just by being a syllable shorter
+_POSSIBLE_HOLD = -4.0  # from here up, the words may have one if they read better with it
+_DOUBT = 0.7  # the weight of those odds, which leaves about as many melismas as people have
 
 
 class Melismas:
@@ -37,7 +37,7 @@ class Melismas:
         if self._song.lines[number].words or odds.max() < _POSSIBLE_HOLD:
             return [(usual, 0.0)]
         held[odds.argmax()] = True
-        return [(usual, 0.0), (find_slots(usual.line, usual.phrase, held), odds.max() - _SAVED)]
+        return [(usual, 0.0), (find_slots(usual.line, usual.phrase, held), _DOUBT * odds.max())]
 
     def of_size(self, number: int, syllables: int) -> Slots | None:
         """With as many of the likeliest melismas as leave this many slots, if the rests allow."""

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 
-from songstudio.engine.words import originality
+from songstudio.engine.words import line_scorer, originality
 from songstudio.engine.words.beam import Ensemble
+from songstudio.engine.words.critic import critic_of
 from songstudio.engine.words.lexicon import Lexicon, load_lexicon
 from songstudio.engine.words.line_network import WORDS
 from songstudio.engine.words.line_scorer import LineScorer
@@ -16,7 +17,7 @@ from songstudio.engine.words.pairs import Floats
 from songstudio.engine.words.songmass_scorer import SongMassScorer
 from songstudio.model.folder import Model
 from songstudio.model.location import BUNDLED
-from songstudio.text import parse_line
+from songstudio.text import common, parse_line
 
 if TYPE_CHECKING:
     from songstudio.engine.words.language_model import LanguageModel
@@ -34,7 +35,7 @@ class WordModels:
     line: LineScorer
     songmass: SongMassScorer
     lexicon: Lexicon
-    known_runs: originality.WordRuns
+    known_runs: tuple[originality.WordRuns, ...]
     language: "LanguageModel | None" = None
 
     @classmethod
@@ -43,13 +44,14 @@ class WordModels:
         lexicon = load_lexicon()
         line, songmass = LineScorer(lexicon), SongMassScorer(model, lexicon)
         scorers = [(line, 1 - _SONGMASS_SHARE), (songmass, _SONGMASS_SHARE)]
+        critic = critic_of(common.FOLDER / line_scorer.FILE)
         return cls(
             "the bundled model" if folder == BUNDLED else str(folder),
-            Ensemble(scorers, width=12, rhyme_width=20, freshness=0.02, boldness=0.6, luck=0.7),
+            Ensemble(scorers, critic, width=12, rhyme_width=20, boldness=0.6, luck=0.7),
             line,
             songmass,
             lexicon,
-            originality.WordRuns.load(folder if (folder / originality.FILE).exists() else BUNDLED),
+            originality.known_runs(folder),
         )
 
     def led_by(self, name: str, folder: Path, device: torch.device) -> "WordModels":
@@ -58,7 +60,8 @@ class WordModels:
 
         language = LanguageModel(folder, name, self.lexicon, device)
         scorers = [(language, 1 - _LINE_SHARE), (self.line, _LINE_SHARE)]
-        ensemble = Ensemble(scorers, width=8, rhyme_width=36, freshness=0.3, boldness=1.0)
+        critic = critic_of(folder)
+        ensemble = Ensemble(scorers, critic, width=8, rhyme_width=36, boldness=1.0)
         return replace(self, name=name, ensemble=ensemble, language=language)
 
     def related(self, theme: str) -> Floats:

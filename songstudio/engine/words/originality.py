@@ -3,14 +3,16 @@
 import re
 import zlib
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import numpy as np
 
 from songstudio.engine.originality import RunIndex
 from songstudio.engine.words.slots import Slots
 from songstudio.model.fields import Ints
+from songstudio.model.location import BUNDLED
 from songstudio.song import Line
-from songstudio.text import plain
+from songstudio.text import common, plain
 
 FILE = "lyric-originality.safetensors"
 RUN_WORDS = 8
@@ -47,6 +49,18 @@ class WordRuns(RunIndex):
             for i, free in enumerate(slots.free.tolist())
         )
         return not runs <= known(" ".join(own))
+
+
+class VerseRuns(WordRuns):
+    """Those of the model-written verse, which the line model has learnt."""
+
+    file = "verse-originality.safetensors"
+
+
+def known_runs(song_model: Path) -> tuple[WordRuns, ...]:
+    """A song model's folder may lack an index of its own."""
+    lyrics = WordRuns.load(song_model if (song_model / FILE).exists() else BUNDLED)
+    return lyrics, VerseRuns.load(common.FOLDER)
 
 
 def numbered(text: str) -> Ints:

@@ -17,7 +17,7 @@ Too tired to even smile.
 Song lyrics about an old friend:
 
 [Verse]
-You called me up on Sunday night,
+You called me up to say hello,
 We talked till after two.
 It's been eleven years since school,
 But I still think of you.

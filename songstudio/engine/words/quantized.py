@@ -18,6 +18,7 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 from torch import Tensor
 
+from songstudio.engine.words.token_tree import VIEWED_DEPTH, Reading
 from songstudio.model.fields import Ints
 
 _BLOCK = 64
@@ -59,7 +60,7 @@ class QuantizedDecoder:
         shape = (2 * config["num_hidden_layers"], 1, graph.key_heads, _FIRST_CAPACITY)
         self._cache = np.zeros((*shape, graph.head_size), dtype=np.float32)
 
-    def feed(self, tokens: Sequence[int], places: Ints, seen: np.ndarray, rows: Ints) -> Tensor:
+    def feed(self, tokens: Sequence[int], places: Ints, seen: np.ndarray, rows: Ints) -> Reading:
         total = seen.shape[1]
         if total > self._cache.shape[3]:
             more = total + _FIRST_CAPACITY // 2 - self._cache.shape[3]
@@ -79,12 +80,14 @@ class QuantizedDecoder:
         for name, value in inputs.items():
             binding.bind_cpu_input(name, value)
         binding.bind_output("logits")
+        binding.bind_output("states")
         for i, part in enumerate(self._cache):  # new keys and values are written in place
             shared = ort.OrtValue.ortvalue_from_numpy(part)
             binding.bind_ortvalue_input(f"past{i}", shared)
             binding.bind_ortvalue_output(f"present{i}", shared)
         self._session.run_with_iobinding(binding)
-        return torch.from_numpy(binding.get_outputs()[0].numpy()[0]).log_softmax(-1)
+        logits, states = (torch.from_numpy(x.numpy()[0]) for x in binding.get_outputs()[:2])
+        return Reading(logits.log_softmax(-1), states)
 
     def keep(self, kept: Ints) -> None:
         moved = np.flatnonzero(kept != np.arange(len(kept)))
@@ -112,8 +115,11 @@ class _Graph:
             return weight
 
     def session(self) -> Any:
-        x, parts = "x", range(2 * self._config["num_hidden_layers"])
-        for layer in range(self._config["num_hidden_layers"]):
+        layers = self._config["num_hidden_layers"]
+        x, parts = "x", range(2 * layers)
+        for layer in range(layers):
+            if layer == int(VIEWED_DEPTH * layers):
+                self._nodes.append(helper.make_node("Gather", [x, "rows"], ["states"], axis=1))
             x = self._op("Add", x, self._attention(x, layer))
             x = self._op("Add", x, self._feed_forward(x, f"model.layers.{layer}"))
         head = "lm_head" if "lm_head.weight" in self._files else "model.embed_tokens"
@@ -124,7 +130,7 @@ class _Graph:
         )
         kinds |= dict.fromkeys(["order", "rows"], TensorProto.INT64)
         kinds |= dict.fromkeys(["last", "total"], TensorProto.INT32)
-        outputs = ["logits", *(f"present{i}" for i in parts)]
+        outputs = ["logits", "states", *(f"present{i}" for i in parts)]
         graph = helper.make_graph(
             self._nodes,
             "decoder",

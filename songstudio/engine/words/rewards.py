@@ -18,7 +18,7 @@ from songstudio.model.fields import Ints
 from songstudio.song import Line
 
 # The likeliest line is also the emptiest, so a word gains for being rarer than is usual.
-_RARITY, _USUAL, RAREST = 0.45, 5.0, 9.0
+_RARITY, _USUAL, RAREST = 0.45, 3.5, 9.0
 _FILLER = -1.5
 _THEME = 3.3
 _USED_WORD, _USED_PAIR, _USED_OPENING, _USED_ENDING = -2.2, -1.5, -1.2, -6.0

@@ -16,7 +16,7 @@ _NEAR_RHYME, _SELF_RHYME = -0.8, -4.0  # the second is "night" with "tonight" or
 _WORN = -2.5
 _INFLECTIONS = ("", "s", "'s", "ed", "ing")
 _PLENTY = 0.015  # the chance that a line ends on some rhyme of a word
-_SCARCE, _STOCK = -1.3, -1.0  # for each nat below that, and above it, as with "day" and "you"
+_SCARCE, _STOCK = -1.3, -0.6  # for each nat below that, and above it, as with "day" and "you"
 
 
 def closing_scores(lexicon: Lexicon, words: Sequence[Word], near: bool) -> Floats:

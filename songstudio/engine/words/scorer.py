@@ -33,7 +33,6 @@ class Context:
     after: Line | None  # the next line of its section, if that has its words
     ends_sentence: bool
     endings: tuple[int, ...] = ()  # in the lexicon, the last words to head for, best first
-    profanity: bool = False
 
 
 class Extension(NamedTuple):
@@ -61,6 +60,10 @@ class Scorer(ABC):
 
     def likeliest(self, states: Sequence[Any]) -> Floats:
         """For each word of the lexicon, its highest log chance after any of the states."""
+        raise NotImplementedError(f"{type(self).__name__} cannot lead a search.")
+
+    def views(self, states: Sequence[Any]) -> Floats:
+        """[state, channel]: what the model holds after each state's last word, for a critic."""
         raise NotImplementedError(f"{type(self).__name__} cannot lead a search.")
 
     def guidance(self, states: Sequence[Any], places: Ints) -> Floats | float:

@@ -6,17 +6,24 @@ when the search grows two candidates from one, and all of them advance in one pa
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from torch import Tensor
 
 from songstudio.model.fields import Ints
 
+VIEWED_DEPTH = 0.7  # the share of a model's layers after which its state says most about sense
+
+
+class Reading(NamedTuple):
+    chances: Tensor  # [row, token]: the log chance of each next token
+    states: Tensor  # [row, channel], at `VIEWED_DEPTH`
+
 
 class Decoder(Protocol):
-    def feed(self, tokens: Sequence[int], places: Ints, seen: np.ndarray, rows: Ints) -> Tensor:
-        """Adds tokens to the cache, and gives [row, token]: the log chances after some of them.
+    def feed(self, tokens: Sequence[int], places: Ints, seen: np.ndarray, rows: Ints) -> Reading:
+        """Adds tokens to the cache, and tells what the model makes of some `rows` of them.
 
         `places` are their distances from the start. `seen` is [new token, cached or new token].
         """
@@ -29,6 +36,7 @@ class Decoder(Protocol):
 class Node:
     index: int  # in the cache
     after: Tensor | None = None  # the log chance of each next token
+    state: Tensor | None = None
     children: dict[int, "Node"] = field(default_factory=dict)
 
 
@@ -89,10 +97,10 @@ class TokenTree:
         # If the model fails half way, the next start finds an empty tree.
         root, self._root, self._seen = self._root, Node(-1), seen
         tokens = [token for _, token, _ in new]
-        after = self._decoder.feed(tokens, seen[first:].sum(1) - 1, seen[first:], rows)
+        reading = self._decoder.feed(tokens, seen[first:].sum(1) - 1, seen[first:], rows)
         self._root = root
-        for node, row in zip(wanted, after, strict=True):
-            node.after = row
+        for node, after, state in zip(wanted, *reading, strict=True):
+            node.after, node.state = after, state
         return paths
 
 

@@ -11,6 +11,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 from transformers.utils import logging
 
 from songstudio.engine.words.probe import scores_trees
+from songstudio.engine.words.token_tree import VIEWED_DEPTH, Reading
 from songstudio.model.device import has_bfloat16
 from songstudio.model.fields import Ints
 
@@ -43,7 +44,7 @@ class TorchDecoder:
         if not faithful:
             raise ValueError(_UNFIT)
 
-    def feed(self, tokens: Sequence[int], places: Ints, seen: np.ndarray, rows: Ints) -> Tensor:
+    def feed(self, tokens: Sequence[int], places: Ints, seen: np.ndarray, rows: Ints) -> Reading:
         dtype = self._model.dtype
         mask = torch.where(self._tensor(seen), 0, torch.finfo(dtype).min).to(dtype)
         output = self._model(
@@ -52,8 +53,13 @@ class TorchDecoder:
             position_ids=self._tensor(places)[None],
             cache=self._cache,
             logits_to_keep=self._tensor(rows),
+            output_hidden_states=True,
         )
-        return output.logits[0].float().log_softmax(-1).cpu()
+        states = output.hidden_states[int(VIEWED_DEPTH * (len(output.hidden_states) - 1))]
+        return Reading(
+            output.logits[0].float().log_softmax(-1).cpu(),
+            states[0, self._tensor(rows)].float().cpu(),
+        )
 
     def keep(self, kept: Ints) -> None:
         if not len(kept):

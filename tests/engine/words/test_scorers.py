@@ -91,6 +91,18 @@ def test_the_tree_scores_as_songmass_does_on_each_line_alone(engine):
 
 
 @torch.inference_mode()
+def test_a_critic_sees_the_same_states_in_eight_bits(tiny, monkeypatch):
+    def views(quantized):
+        monkeypatch.setattr(language_model, "can_quantize", lambda _: quantized)
+        scorer = language_model.LanguageModel(tiny, "tiny", load_lexicon(), CPU)
+        (start,) = scorer.begin([context()])
+        lines = [Extension(start, 0, parse_line(text)) for text in LINES]
+        return scorer.views(scorer.extend(lines, False)[0])
+
+    assert views(True) == pytest.approx(views(False), abs=0.3)
+
+
+@torch.inference_mode()
 def test_the_line_model_heads_for_the_word_that_it_is_given():
     lexicon = load_lexicon()
     scorer, places = LineScorer(lexicon), np.array(lexicon.places(parse_line("open falling")))

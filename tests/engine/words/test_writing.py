@@ -197,7 +197,7 @@ def test_a_line_that_fits_is_left_alone(engine, verse):
 
 def test_a_run_of_a_known_lyric_is_dropped(engine, verse, monkeypatch):
     index = originality.index_of([" ".join(texts(verse)).upper()])
-    models = replace(engine.words._bundled_models, known_runs=index)
+    models = replace(engine.words._bundled_models, known_runs=(index,))
     monkeypatch.setattr(engine.words, "_bundled_models", models)
     again = engine.words.write(unmarked(VERSE), asking(rhyme="ABAB"))
     assert index.found(originality.numbered(" ".join(texts(verse))))
@@ -221,7 +221,7 @@ def test_a_known_run_that_any_likely_opening_would_complete_is_got_round(
     openings |= {"I", "And", "I'm", "You", "The", "I'll", "But", "When", "I've"}
     index = originality.index_of(f"{before} {word}" for word in openings)
     monkeypatch.setattr(
-        engine.words, "_bundled_models", replace(engine.words._bundled_models, known_runs=index)
+        engine.words, "_bundled_models", replace(engine.words._bundled_models, known_runs=(index,))
     )
     assert (
         engine.words.write(verse, asking(rhyme="ABAB"), [3]).lines[3].words[0].text not in openings
