@@ -55,6 +55,18 @@ def test_the_chorus_lifts_and_the_song_ends_at_home(songs):
         assert song.chords[-1].harmony.pitch_classes <= song.key.scale
 
 
+@pytest.mark.parametrize("first_closes_on_it", [True, False])
+def test_a_song_that_ends_on_the_opening_of_its_chorus_ends_at_home(engine, first_closes_on_it):
+    hook, middle = "Hold the line tonight", "Till the morning comes around\nWe were born here"
+    last = f"[Chorus]\n{hook}\n{middle}\n{hook}"
+    first = last if first_closes_on_it else f"[Chorus]\n{hook}\n{middle}"
+    lyrics = parse_lyrics(f"[Verse]\n{VERSE}\n\n{first}\n\n[Verse]\n{SECOND_VERSE}\n\n{last}")
+    for song in engine.write_each((lyrics, MelodyOptions(seed=seed)) for seed in range(8)):
+        assert song.notes[-1].pitch % 12 == song.key.tonic
+        if first_closes_on_it:
+            assert tune(song, range(4, 8)) == tune(song, range(12, 16))
+
+
 def test_lines_sit_in_frames_of_a_few_whole_bars(songs):
     for song in songs:
         starts = [Grid.around(song.meters, x.notes[0].start_tick).downbeat_tick for x in song.lines]

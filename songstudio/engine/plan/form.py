@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from songstudio.analysis import kinds_with_a_chorus, line_sources, wording
 from songstudio.analysis.repeats import Wording, reworded, shared_words
@@ -71,10 +72,21 @@ class Form:
         return next((other for other in kept if other != index), first if first < index else None)
 
     def source_line(self, number: int) -> int | None:
-        """The line whose tune this one repeats: one that stays, or else the first."""
+        """The line whose tune this one repeats: one that stays, or else the first.
+
+        Words that both open and close a section have a tune for each, since only one may cadence.
+        """
         family = self._families.get(self._line_sources.get(number, number), ())
         kept = (n for n in family if n not in self.targets and self.song.lines[n].notes)
-        return next(kept, next((n for n in family if n < number and n in self.targets), None))
+        earlier = (n for n in family if n < number and n in self.targets)
+        sources = chain(kept, earlier)
+        first = next(sources, None)
+        alike = (n for n in chain([first], sources) if self.closes(n) == self.closes(number))
+        return next(alike, first)
+
+    def closes(self, number: int | None) -> bool:
+        """Whether this is the last sung line of its section."""
+        return number in self.section_of and number == self.sung[self.section_of[number]][-1]
 
     def refrain_line(self, number: int) -> int | None:
         """`source_line`, if that has about the same words."""

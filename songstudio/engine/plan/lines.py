@@ -287,8 +287,9 @@ class LinePlanner:
         number: int | None = self.form.order[-1]
         while number in self.plans and (plan := self.plans[number]).goal is not None:
             minor = self.form.conditions[self.form.section_of[number]].key.minor
-            self.plans[number] = replace(plan, goal=_tonic(minor), final=True)
-            number = plan.parent if plan.refrain else None
+            refrain = plan.refrain and self.form.closes(plan.parent)
+            self.plans[number] = replace(plan, goal=_tonic(minor), final=True, refrain=refrain)
+            number = plan.parent if refrain else None
 
 
 def _tunes(stanza: Stanza) -> list[int]:
