@@ -4,9 +4,12 @@ import re
 from dataclasses import replace
 
 from songstudio.engine.words.options import LyricOptions
+from songstudio.engine.words.spelling import between
 from songstudio.song import Line, Link, SongError, Word
 
-_BLANK = re.compile(r"\s*_{2,}\s*")
+_OPENS, _CLOSES = '[("“]*', '[,.;:!?…)"”]*'  # marks that belong to the words in a blank
+_BLANK = re.compile(rf"\s*{_OPENS}_{{2,}}{_CLOSES}\s*")
+_MARKS = re.compile(rf"({_OPENS})__+(?:[^\w]*__+)*({_CLOSES})")
 
 
 def has_blank(line: Line) -> bool:
@@ -43,23 +46,51 @@ def kept_words(line: Line, number: int, options: LyricOptions) -> tuple[Word, ..
     return kept
 
 
+def with_marks(written: Line, typed: Line, number: int) -> Line:
+    """The words that fill each blank take its punctuation, as in "___," or "(___)"."""
+    if not has_blank(typed):
+        return written
+    stops, starts = _edges(_around_blanks(typed, number))
+    gaps = dict(zip(_blanks(typed), _MARKS.findall(typed.text), strict=False))
+    opening = {stops[blank]: marks[0] for blank, marks in gaps.items()}
+    closing = {starts[blank]: marks[1] for blank, marks in gaps.items()}
+
+    def with_its_marks(word: Word) -> Word:
+        first, last = word.syllables[0].link, word.syllables[-1].link
+        assert first and last
+        return between(opening.get(first.first_note, ""), word, closing.get(last.notes.stop, ""))
+
+    return replace(written, words=tuple(map(with_its_marks, written.words)))
+
+
+def _blanks(line: Line) -> list[int]:
+    """Each as the number of syllables before it."""
+    blanks, done = [], 0
+    for word in line.words:
+        first, last = _BLANK.split(word.text)[0], _BLANK.split(word.text)[-1]
+        blanks += [done] * (not re.search(r"\w", first))
+        done += len(word.syllables)
+        blanks += [done] * (not re.search(r"\w", last))
+    return blanks
+
+
+def _edges(line: Line) -> tuple[list[int], list[int]]:
+    """Before each linked syllable and after the last, where the free notes begin and end."""
+    links = [syllable.link for syllable in line.syllables if syllable.link]
+    stops = [0, *(link.notes.stop for link in links)]
+    return stops, [*(link.first_note for link in links), len(line.notes)]
+
+
 def _around_blanks(line: Line, number: int) -> Line:
     """The line without its blanks, and with free notes where they were."""
     if re.search(r"[^\W_]__+[^\W_]", line.text):
         raise SongError(f"Line {number + 1} has a blank inside a word. Put spaces around it.")
-    words: list[Word] = []
-    blanks: list[int] = []  # each as the number of syllables before it
+    words, blanks = [], _blanks(line)
     for word in line.words:
-        done = sum(len(earlier.syllables) for earlier in words)
-        first, last = _BLANK.split(word.text)[0], _BLANK.split(word.text)[-1]
-        blanks += [done] * (not re.search(r"\w", first))
-        blanks += [done + len(word.syllables)] * (not re.search(r"\w", last))
         pieces = (replace(s, text=_BLANK.sub("", s.text) or s.text) for s in word.syllables)
         words.append(Word(_BLANK.sub("", word.text), tuple(pieces), word.custom))
     line = replace(line, words=tuple(words))
-    links = [syllable.link for syllable in line.syllables if syllable.link]
-    stops = [0, *(link.notes.stop for link in links)]
-    starts = [*(link.first_note for link in links), len(line.notes)]
+    stops, starts = _edges(line)
     if line.sung and all(stops[blank] < starts[blank] for blank in blanks):
         return line
     return _parted_at(line, blanks, number)

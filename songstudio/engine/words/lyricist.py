@@ -14,7 +14,7 @@ import numpy as np
 from songstudio.analysis import with_form, wording
 from songstudio.engine.words import punctuation, rhyming
 from songstudio.engine.words.beam import Found, Goal, Search
-from songstudio.engine.words.gaps import kept_words
+from songstudio.engine.words.gaps import kept_words, with_marks
 from songstudio.engine.words.including import Includer, overlooked
 from songstudio.engine.words.line_scorer import MOST_ENDINGS
 from songstudio.engine.words.melismas import Melismas
@@ -203,7 +203,8 @@ class Lyricist:
             if copied or wording(found.line) in heard:
                 goal.rewards.steer_from(found.line)
             else:
-                line = punctuation.ended(found.line, goal.context, found.mark, self._punctuated)
+                line = with_marks(found.line, self.song.lines[number], number)
+                line = punctuation.ended(line, goal.context, found.mark, self._punctuated)
                 yield found._replace(line=line)
 
     def _ending(self, lines: Sequence[Line], number: int) -> Word | None:

@@ -21,6 +21,18 @@ def marked(word: Word, mark: str) -> Word:
     return replace(word, text=word.text + mark, syllables=(*others, last))
 
 
+def between(opening: str, word: Word, closing: str) -> Word:
+    """The word with punctuation on either side. A comma of its own gives way."""
+    first, *others = word.syllables
+    first = replace(first, text=opening + first.text)
+    word = replace(word, text=opening + word.text, syllables=(first, *others))
+    if not closing:
+        return word
+    *others, last = word.syllables
+    last = replace(last, text=last.text.rstrip(","))
+    return marked(replace(word, text=word.text.rstrip(","), syllables=(*others, last)), closing)
+
+
 def spelt(texts: Sequence[str], own: Sequence[Word | None], was: str) -> tuple[Word, ...]:
     """The line as it would be read if typed, except for the writer's `own` words, which stay.
 

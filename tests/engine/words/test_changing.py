@@ -1,5 +1,6 @@
 """Writing round what the writer already has: locks, gaps, rhymes and choruses."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -96,6 +97,23 @@ def test_a_blank_keeps_locks_and_moves_no_locked_word(engine):
     assert line.lines[1].words[-4:] == song.lines[1].words[1:]
     with pytest.raises(SongError, match="would move a locked word"):
         engine.words.write(typed(song, 1, "Muddy ___ boots across"), asking(fill=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "___ ___, my love, ___ the pier",
+        "Did you see the ___?",
+        "I saw ___, my love",
+        "Sing “___” to me",
+        "Hold me (___)",
+        "___! Come home ___.",
+    ],
+)
+def test_the_words_in_a_blank_take_its_punctuation(engine, text):
+    line = engine.words.write(retyped(sung(COUPLETS), 1, text), asking(fill=True)).lines[1]
+    typed_parts = map(re.escape, re.split("_[_ ]*_", text))
+    assert re.fullmatch(r"\w([\w', ]*\w)?".join(typed_parts) + "[.,]?", line.text)
 
 
 def test_a_blank_that_cannot_be_filled_is_named(engine):
