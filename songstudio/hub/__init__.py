@@ -3,23 +3,12 @@
 Only `download` and `Transfer` use the network. Models are kept in the hub's usual cache.
 """
 
-from songstudio.hub.offers import (
-    LARGER_LYRICS,
-    LYRIC_MODELS,
-    LYRICS,
-    MALE_VOICE,
-    VOICE,
-    Offer,
-    language_model,
-    size_text,
-)
+from songstudio.hub.offers import LYRICS, MALE_VOICE, VOICE, Offer, language_model, size_text
 from songstudio.hub.store import find, missing
 from songstudio.hub.transfer import Progress, Transfer, download
 
 __all__ = [
-    "LARGER_LYRICS",
     "LYRICS",
-    "LYRIC_MODELS",
     "MALE_VOICE",
     "VOICE",
     "Offer",

@@ -74,13 +74,3 @@ LYRICS = replace(
     licence="Apache-2.0",
     revision="a10cc1512eabd3dde888204e902eca88bddb4951",
 )
-
-LARGER_LYRICS = replace(
-    language_model("HuggingFaceTB/SmolLM2-1.7B-Instruct"),
-    title="larger lyric model",
-    size_bytes=3_426_155_020,
-    licence="Apache-2.0",
-    revision="31b70e2e869a7173562077fd711b654946d38674",
-)
-
-LYRIC_MODELS = {offer.repo: offer for offer in (LARGER_LYRICS, LYRICS)}

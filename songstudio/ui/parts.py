@@ -79,7 +79,6 @@ class Parts(QMainWindow):
         self.alignment = AlignmentPanel(session, transport, self.engine)
         self.takes_panel = TakesPanel(session, self.takes)
         self.words = WordsPanel(session, self.takes, self.preferences)
-        self.engine.state_changed.connect(lambda: self.words.model.set_devices(self.engine.devices))
         self.word_commands = WordCommands(
             session,
             self.jobs,

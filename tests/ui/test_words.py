@@ -4,14 +4,12 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from songstudio import hub
 from songstudio.editing.lookup import line_ticks
 from songstudio.engine.options import MelodyOptions
 from songstudio.engine.words.outline import outline
 from songstudio.model.location import BUNDLED
 from songstudio.text import rhymes
 from songstudio.ui.download import DownloadDialog
-from songstudio.ui.words import model_choice
 from tests.editing.songs import sung
 from tests.engine.words.tunes import VERSE, unmarked
 from tests.hub.mock import empty_cache  # noqa: F401
@@ -188,20 +186,3 @@ def test_a_song_from_a_title_arrives_from_the_top_as_one_undo_step(at):
     assert "Paper lanterns," in writer.editor.toPlainText()
     session.undo()
     assert writer.song == page
-
-
-@pytest.mark.parametrize(("devices", "offered"), [("CPU", False), ("CPU and a card", True)])
-def test_the_larger_model_is_offered_only_with_a_gpu(
-    launch, monkeypatch, tmp_path, devices, offered
-):
-    choice, asked = launch().window.words.model, []
-    monkeypatch.setattr(hub, "find", lambda offer: tmp_path if offer is hub.LYRICS else None)
-    monkeypatch.setattr(model_choice, "offer_download", lambda _, offer, *__: asked.append(offer))
-    choice.set_devices(devices)
-    choice.refresh()
-    assert choice.value == hub.LYRICS.repo
-    assert (choice.findText("Download…") >= 0) == offered
-    if offered:
-        choice.setCurrentText("Download…")
-        choice.activated.emit(choice.currentIndex())
-        assert asked == [hub.LARGER_LYRICS]

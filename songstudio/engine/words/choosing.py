@@ -41,7 +41,7 @@ def hub_offer(model: str) -> hub.Offer | None:
     owner, _, name = model.partition("/")
     if not (owner and name) or "/" in name or Path(owner).exists() or owner[0] in ".~":
         return None
-    return hub.LYRIC_MODELS.get(model) or hub.language_model(model)
+    return hub.LYRICS if model == hub.LYRICS.repo else hub.language_model(model)
 
 
 def is_song_model(model: str) -> bool:

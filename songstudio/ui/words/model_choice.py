@@ -1,4 +1,4 @@
-"""Which model writes the words, and the offers to download a better one."""
+"""Which model writes the words, and the one offer to download a better one."""
 
 from pathlib import Path
 
@@ -16,7 +16,6 @@ _REASON = (
     "The bundled model is quick, but its English is rough. A larger language model writes far "
     "better lines and keeps to a theme, and takes a few seconds for a song."
 )
-_LARGER_REASON = "Your GPU can run a model five times the size, which slips in sense less often."
 
 
 class ModelChoice(Choice):
@@ -24,7 +23,7 @@ class ModelChoice(Choice):
         super().__init__("Model", "Which model writes the words", ())
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._preferences = preferences
-        self._offering = self._has_gpu = False
+        self._offering = False
         self.activated.connect(self._chosen)
         self.refresh()
 
@@ -32,18 +31,13 @@ class ModelChoice(Choice):
         """Show the writer's choice or, if that has gone, the best model at hand."""
         chosen = self._preferences.get(_MODEL, "")
         models = {"Bundled": BUNDLED_WRITER}
-        models |= {repo.partition("/")[2]: repo for repo in _downloaded().values()}
+        if hub.find(hub.LYRICS):
+            models[hub.LYRICS.repo.partition("/")[2]] = hub.LYRICS.repo
         if Path(chosen).is_absolute() and Path(chosen).is_dir():
             models[f"{Path(chosen).name} (folder)"] = chosen
-        others = [_DOWNLOAD] * bool(self._next_offer()) + [_FOLDER]
+        others = [_DOWNLOAD] * (hub.LYRICS.repo not in models.values()) + [_FOLDER]
         self.offer(models | {name: name for name in others})
         self.show_value(chosen if chosen in models.values() else list(models.values())[-1])
-
-    def set_devices(self, devices: str) -> None:
-        """As the engine names them. The larger model is too slow to offer on a CPU."""
-        self._has_gpu = devices not in ("", "CPU")
-        if self.isVisible():
-            self.refresh()
 
     def offer_once(self) -> None:
         self.refresh()
@@ -63,13 +57,9 @@ class ModelChoice(Choice):
     def _offer_download(self) -> None:
         self.refresh()
         self._preferences.set(_OFFERED, True)
-        if not self._offering and (offer := self._next_offer()):
+        if not self._offering:
             self._offering = True
-            offer_download(self, *offer, self._offer_ended)
-
-    def _next_offer(self) -> tuple[hub.Offer, str] | None:
-        offers = [(hub.LYRICS, _REASON), *[(hub.LARGER_LYRICS, _LARGER_REASON)] * self._has_gpu]
-        return next((each for each in offers if not hub.find(each[0])), None)
+            offer_download(self, hub.LYRICS, _REASON, self._offer_ended)
 
     def _offer_ended(self, folder: Path | None) -> None:
         self._offering = False
@@ -77,10 +67,6 @@ class ModelChoice(Choice):
 
     def _use(self, folder: Path | None) -> None:
         if folder:
-            self._preferences.set(_MODEL, _downloaded().get(folder, str(folder)))
+            downloaded = folder == hub.find(hub.LYRICS)
+            self._preferences.set(_MODEL, hub.LYRICS.repo if downloaded else str(folder))
         self.refresh()
-
-
-def _downloaded() -> dict[Path, str]:
-    """The names of our lyric models that are here, by folder. The recommended one is last."""
-    return {folder: repo for repo, x in hub.LYRIC_MODELS.items() if (folder := hub.find(x))}
