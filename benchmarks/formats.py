@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from songstudio import audio, formats
+from songstudio.formats.table import RECORDINGS
 from songstudio.song import Chord, Line, Link, Note, Section, Song, Tempo
 from songstudio.text import parse_line
 
@@ -81,7 +82,7 @@ def main() -> int:
                     partial(formats.write, large, big, OPTIONS),
                 ]
             }
-            if row.reader and extension != ".wav":  # benchmarks.interfaces times that
+            if row.reader and row not in RECORDINGS:  # benchmarks.interfaces times those
                 jobs["read(path)"] = [partial(formats.read, path) for path in (small, big)]
             for call, actions in jobs.items():
                 warm_s, large_s = map(best_s, actions)
