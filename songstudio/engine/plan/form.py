@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Set
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 
 from songstudio.analysis import kinds_with_a_chorus, line_sources, wording
 from songstudio.analysis.repeats import Wording, reworded, shared_words
@@ -79,10 +78,8 @@ class Form:
         family = self._families.get(self._line_sources.get(number, number), ())
         kept = (n for n in family if n not in self.targets and self.song.lines[n].notes)
         earlier = (n for n in family if n < number and n in self.targets)
-        sources = chain(kept, earlier)
-        first = next(sources, None)
-        alike = (n for n in chain([first], sources) if self.closes(n) == self.closes(number))
-        return next(alike, first)
+        closes = self.closes(number)
+        return min((*kept, *earlier), key=lambda n: self.closes(n) != closes, default=None)
 
     def closes(self, number: int | None) -> bool:
         """Whether this is the last sung line of its section."""

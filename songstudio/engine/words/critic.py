@@ -13,7 +13,7 @@ import numpy as np
 from songstudio.engine.words.pairs import Floats
 from songstudio.text import common
 
-_MARKED_BYTES = 1 << 16
+_HASHED_BYTES = 1 << 16
 
 
 class Critic(NamedTuple):
@@ -38,5 +38,5 @@ def path_for(model: Path) -> Path:
     """Named by the end of the weights in this file or folder, so that any copy of them is known."""
     weights = max(model.glob("*.safetensors")) if model.is_dir() else model
     with weights.open("rb") as file:
-        file.seek(max(0, weights.stat().st_size - _MARKED_BYTES))
+        file.seek(max(0, weights.stat().st_size - _HASHED_BYTES))
         return common.FOLDER / f"critic-{zlib.crc32(file.read()):08x}.npy"

@@ -143,17 +143,14 @@ def hook_words(title: str, lexicon: Lexicon, profanity: bool) -> Wanted:
 
 def overlooked(theme: str, lexicon: Lexicon, knows_rare_words: bool) -> Sequence[Wanted]:
     """Up to two words of a theme that the search would not choose by itself, such as names."""
-    words = (
-        parse_line(_as_sung(word.text)) for word in parse_line(theme, strict=False) if _is_fit(word)
-    )
-    return [
-        (word,)
-        for word, *_ in words
-        for place in [lexicon.place(word.text)]
-        if not lexicon.real[place]
-        or lexicon.words[place].istitle()
-        or (lexicon.share[place] and not knows_rare_words)
-    ][:2]
+
+    def is_overlooked(word: Word) -> bool:
+        place = lexicon.place(word.text)
+        is_name = not lexicon.real[place] or lexicon.words[place].istitle()
+        return is_name or (bool(lexicon.share[place]) and not knows_rare_words)
+
+    words = (parse_line(_as_sung(x.text))[0] for x in parse_line(theme, strict=False) if _is_fit(x))
+    return [(word,) for word in words if is_overlooked(word)][:2]
 
 
 def _places(slots: Slots, words: Wanted) -> list[tuple[float, int]]:
